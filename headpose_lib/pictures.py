@@ -1,0 +1,81 @@
+"""Grey pictures as arrays: checking, resizing and cropping them."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+CONTEXT = 1.3
+"""The side of a crop, as a multiple of the face box's longer side."""
+
+
+class Box(NamedTuple):
+    """A face box in pixels from the picture's top left corner: brow to chin, cheek to cheek."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+def as_pictures(pictures: ArrayLike) -> np.ndarray:
+    """Return one grey picture ``(h, w)`` or many ``(n, h, w)`` as float32.
+
+    8-bit and 16-bit pictures are scaled to [0, 1]. Other numbers keep their values.
+    """
+    array = np.asarray(pictures)
+    if array.size == 0:
+        raise ValueError(f"There are no pictures: the array is empty, with shape {array.shape}.")
+    if array.ndim not in (2, 3) or array.dtype.kind not in "buif":
+        raise ValueError(
+            "Expected grey pictures as numbers of shape (height, width) or (n, height, width), "
+            f"got {array.dtype} of shape {array.shape}. skimage.color.rgb2gray removes colour."
+        )
+    if array.dtype in (np.uint8, np.uint16):
+        return array / np.float32(np.iinfo(array.dtype).max)
+    array = array.astype(np.float32, copy=False)
+    if not np.isfinite([array.min(), array.max()]).all():
+        raise ValueError("The pictures contain NaN or infinity.")
+    return array
+
+
+@lru_cache(maxsize=64)
+def _sampling(n_in: int, start: float, length: float, n_out: int) -> np.ndarray:
+    """The ``(n_out, n_in)`` matrix that resamples a stretch of a row of pixels.
+
+    Its triangular filter widens when shrinking, which prevents aliasing. Beyond the ends of the
+    row, the end pixels repeat.
+    """
+    if n_out < 1:
+        raise ValueError(f"A picture's size must be at least 1 pixel, got {n_out}.")
+    step = length / n_out
+    reach = max(step, 1.0)
+    centres = start + step * (np.arange(n_out)[:, None] + 0.5) - 0.5
+    taps = np.floor(centres - reach).astype(int) + np.arange(int(2 * reach) + 2)
+    weights = np.maximum(1 - np.abs(taps - centres) / reach, 0)
+    matrix = np.zeros((n_out, n_in))
+    np.add.at(matrix, (np.arange(n_out)[:, None], taps.clip(0, n_in - 1)), weights)
+    return (matrix / matrix.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def resample(pictures: np.ndarray, region: Box, size: int) -> np.ndarray:
+    """Stretch ``region`` of each picture to ``size`` x ``size`` pixels."""
+    rows = _sampling(pictures.shape[-2], region.top, region.height, size)
+    columns = _sampling(pictures.shape[-1], region.left, region.width, size)
+    return rows @ pictures @ np.ascontiguousarray(columns.T)
+
+
+def resize(pictures: ArrayLike, size: int) -> np.ndarray:
+    """Resize one picture or many to ``size`` x ``size`` pixels."""
+    array = as_pictures(pictures)
+    height, width = array.shape[-2:]
+    return array if height == width == size else resample(array, Box(0, 0, width, height), size)
+
+
+def crop(picture: ArrayLike, box: Box, size: int = 64) -> np.ndarray:
+    """Cut out the face in ``box``, framed as every data set and model of the kit expects."""
+    left, top, width, height = map(float, box)
+    side = CONTEXT * max(width, height)
+    region = Box(left + (width - side) / 2, top + (height - side) / 2, side, side)
+    return resample(as_pictures(picture), region, size).clip(0, 1)
