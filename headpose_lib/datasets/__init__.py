@@ -1,5 +1,7 @@
 """Faces with their poses: rendered in the studio, from Pointing'04, or from your own folder."""
 
 from .faces import FIVE_YAWS, Faces
+from .pointing04 import load_pointing04
+from .reading import read_picture
 
-__all__ = ["FIVE_YAWS", "Faces"]
+__all__ = ["FIVE_YAWS", "Faces", "load_pointing04", "read_picture"]

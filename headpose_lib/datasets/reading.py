@@ -1,0 +1,66 @@
+"""The one reader of picture files."""
+
+import io
+import os
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from ..pictures import as_pictures
+
+MAX_PIXELS = 80_000_000
+_FORMATS = ("JPEG", "PNG", "PPM", "BMP", "TIFF", "GIF", "WEBP")
+_TOO_LARGE = f"it has more than {MAX_PIXELS:,} pixels. Save a smaller copy"
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+
+
+def read_picture(source: Source) -> np.ndarray:
+    """Read a path, bytes or a binary file as a grey ``(height, width)`` float32 picture in [0, 1].
+
+    The picture is upright, as a viewer shows it, and white wherever it is transparent.
+    """
+    name = "the picture"
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        name = f"the picture {path}"
+        with path.open("rb") as file:
+            return _decode(file, name)
+    if isinstance(source, bytes | bytearray | memoryview):
+        source = io.BytesIO(source)
+    return _decode(source, name)
+
+
+def _decode(file: BinaryIO, name: str) -> np.ndarray:
+    try:
+        with Image.open(file, formats=_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise ValueError(_TOO_LARGE)
+            ImageOps.exif_transpose(image, in_place=True)
+            return _grey(image)
+    except UnidentifiedImageError:
+        cause = (
+            "it is not a JPEG, PNG, PGM, BMP, TIFF, GIF or WebP file. "
+            "Export formats that need a plug-in, such as HEIC, as JPEG"
+        )
+    except Image.DecompressionBombError:
+        cause = _TOO_LARGE
+    except (OSError, SyntaxError) as error:  # Pillow raises both for damaged files.
+        cause = f"it is damaged ({error})"
+    except ValueError as error:
+        cause = str(error).rstrip(".")
+    raise ValueError(f"Cannot read {name}: {cause}.")
+
+
+def _grey(image: Image.Image) -> np.ndarray:
+    if image.mode.startswith(("I", "F")):  # Pillow would clip these to 8 bits, not scale them.
+        white = 1 if image.mode == "F" else 65535
+        values = as_pictures(np.asarray(image, np.float32) / white)
+        if values.min() < 0 or values.max() > 1:
+            raise ValueError(f"its values go beyond 0 to {white}. Save it with 8 or 16 bits")
+        return values
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return as_pictures(image.convert("L"))

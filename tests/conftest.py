@@ -1,0 +1,15 @@
+"""Fixtures that several test files share."""
+
+import os
+
+import pytest
+
+from headpose_lib import datasets
+
+
+@pytest.fixture(scope="session")
+def pointing04():
+    """The real Pointing'04 faces. Tests never download them."""
+    if not os.environ.get("HEADPOSE_POINTING04"):
+        pytest.skip("needs Pointing'04: set HEADPOSE_POINTING04 to its folder or archive")
+    return datasets.load_pointing04()
