@@ -19,19 +19,27 @@ class Box(NamedTuple):
     height: float
 
 
-def as_pictures(pictures: ArrayLike) -> np.ndarray:
-    """Return one grey picture ``(h, w)`` or many ``(n, h, w)`` as float32.
-
-    8-bit and 16-bit pictures are scaled to [0, 1]. Other numbers keep their values.
-    """
+def as_batch(pictures: ArrayLike) -> np.ndarray:
+    """View one grey picture ``(h, w)`` or many ``(n, h, w)`` as ``(n, h, w)``."""
     array = np.asarray(pictures)
     if array.size == 0:
         raise ValueError(f"There are no pictures: the array is empty, with shape {array.shape}.")
-    if array.ndim not in (2, 3) or array.dtype.kind not in "buif":
+    one_in_colour = array.ndim == 3 and array.shape[2] in (3, 4) and array.shape[1] > 4
+    if array.ndim not in (2, 3) or array.dtype.kind not in "buif" or one_in_colour:
         raise ValueError(
             "Expected grey pictures as numbers of shape (height, width) or (n, height, width), "
             f"got {array.dtype} of shape {array.shape}. skimage.color.rgb2gray removes colour."
         )
+    return array.reshape(-1, *array.shape[-2:])
+
+
+def as_pictures(pictures: ArrayLike) -> np.ndarray:
+    """Return one grey picture or many as float32, in the shape they came in.
+
+    8-bit and 16-bit pictures are scaled to [0, 1]. Other numbers keep their values.
+    """
+    array = np.asarray(pictures)
+    as_batch(array)
     if array.dtype in (np.uint8, np.uint16):
         return array / np.float32(np.iinfo(array.dtype).max)
     array = array.astype(np.float32, copy=False)

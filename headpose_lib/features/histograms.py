@@ -1,0 +1,141 @@
+"""From gradients to paper A's histograms, blocks and norms (lesson 02)."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..checks import check_choice, check_count
+from .filters import polar
+
+NORMS = ("l2", "l1", "l2-hys", "none")
+
+
+def bin_centres(bins: int = 9, wrap: bool = True) -> np.ndarray:
+    """The direction of each bin in degrees.
+
+    With ``wrap``, the bins go round the half circle: -90, -70, ..., 70. Without it they are paper
+    A's -90, -67.5, ..., 90, whose two end bins stand for the same direction.
+    """
+    check_count("bins", bins, least=2)
+    return np.linspace(-90, 90, bins, endpoint=not wrap)
+
+
+def _tiles(array: np.ndarray, side: int) -> np.ndarray:
+    """View ``(..., h, w)`` as ``(..., rows, side, columns, side)``; leftover pixels go."""
+    check_count("cell", side)
+    *batch, height, width = array.shape
+    if side > min(height, width):
+        raise ValueError(f"A cell of {side} pixels is larger than the {height}x{width} picture.")
+    rows, columns = height // side, width // side
+    return array[..., : rows * side, : columns * side].reshape(*batch, rows, side, columns, side)
+
+
+def dominant_directions(dx: np.ndarray, dy: np.ndarray, cell: int = 8) -> np.ndarray:
+    """Each cell's mean direction in degrees, weighted by magnitude: ``(..., rows, columns)``."""
+    return _dominant(*polar(_tiles(dx, cell), _tiles(dy, cell)))
+
+
+def _dominant(magnitude: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    doubled = np.radians(2 * direction)  # doubling makes -90° and 90° the same point of a circle
+    sine, cosine = ((magnitude * wave(doubled)).sum(axis=(-3, -1)) for wave in (np.sin, np.cos))
+    return np.degrees(np.arctan2(sine, cosine)) / 2
+
+
+@lru_cache(maxsize=4)
+def _first_slots(shape: tuple[int, ...], slots: int) -> np.ndarray:
+    """For each pixel of ``_tiles``, where its cell's histogram starts in one long row of slots."""
+    cells = np.empty(shape, bool)[..., :1, :, :1]
+    return np.broadcast_to(slots * np.arange(cells.size).reshape(cells.shape), shape).copy()
+
+
+def cell_histograms(
+    dx: np.ndarray,
+    dy: np.ndarray,
+    cell: int = 8,
+    bins: int = 9,
+    *,
+    wrap: bool = True,
+    dominant: bool = False,
+    interpolate: bool = True,
+) -> np.ndarray:
+    """Sum the gradient magnitudes by direction in each cell: ``(..., rows, columns, bins)``.
+
+    Parameters
+    ----------
+    cell : the side of a cell in pixels
+    bins, wrap : see ``bin_centres``
+    dominant : measure directions from each cell's dominant direction, as paper A does
+    interpolate : share each vote between the two nearest bins; otherwise the nearest takes it all
+    """
+    centres = bin_centres(bins, wrap)
+    magnitude, direction = polar(_tiles(dx, cell), _tiles(dy, cell))
+    if dominant:
+        direction -= _dominant(magnitude, direction)[..., None, :, None]
+        direction -= 180 * np.rint(direction / 180)
+
+    # Slots run from -90° to 90° inclusive. A direction lies between a lower slot and the next.
+    slots = bins + 1 if wrap else bins
+    position = (direction + 90) / float(centres[1] - centres[0])
+    if not interpolate:
+        position = np.floor(position + 0.5)
+    lower = np.floor(position).clip(0, slots - 2)
+    upper_share = (position - lower) * magnitude
+    index = lower.astype(np.intp)
+    index += _first_slots(index.shape, slots)
+
+    histograms = np.zeros((*index.shape[:-3], index.shape[-2], slots), magnitude.dtype)
+    row = histograms.reshape(-1)
+    np.add.at(row, index.ravel(), (magnitude - upper_share).ravel())
+    np.add.at(row[1:], index.ravel(), upper_share.ravel())
+    if wrap:
+        histograms[..., 0] += histograms[..., bins]
+    return histograms[..., :bins]
+
+
+def spread_blocks(
+    array: np.ndarray, cell: int = 8, block: int = 2, overlap: float = 0
+) -> np.ndarray:
+    """Lay a map's blocks side by side, repeating the pixels that neighbouring blocks share.
+
+    ``overlap`` is in cells; paper A compares 0, 0.5 and 1. The blocks are centred on the map.
+    """
+    check_count("cell", cell)
+    check_count("block", block)
+    if not 0 <= overlap < block:
+        raise ValueError(f"overlap must be from 0 to less than {block} cells, got {overlap}.")
+    side = cell * block
+    step = side - int(overlap * cell)
+    for axis in (-2, -1):
+        length = array.shape[axis]
+        if side > length:
+            raise ValueError(
+                f"A block of {block} cells of {cell} pixels is larger than the picture ({length})."
+            )
+        if overlap or length % side:
+            starts = np.arange((length - side) % step // 2, length - side + 1, step)
+            array = array.take((starts[:, None] + np.arange(side)).ravel(), axis=axis)
+    return array
+
+
+def group_blocks(cells: np.ndarray, block: int = 2) -> np.ndarray:
+    """Join each ``block`` x ``block`` histograms into one vector: ``(..., rows, columns, values)``."""
+    check_count("block", block)
+    *batch, rows, columns, bins = cells.shape
+    if rows % block or columns % block:
+        raise ValueError(f"{rows}x{columns} cells do not divide into blocks of {block}x{block}.")
+    tiles = cells.reshape(*batch, rows // block, block, columns // block, block, bins)
+    return tiles.swapaxes(-4, -3).reshape(*batch, rows // block, columns // block, -1)
+
+
+def normalise(blocks: np.ndarray, norm: str = "l2") -> np.ndarray:
+    """Scale each vector along the last axis to length 1. A vector of zeros stays as it is.
+
+    "l2-hys" is Dalal and Triggs's: L2, clip at 0.2, and L2 again.
+    """
+    check_choice("norm", norm, NORMS)
+    if norm == "none":
+        return blocks
+    if norm == "l2-hys":
+        return normalise(np.minimum(normalise(blocks), 0.2))
+    length = np.abs(blocks).sum(axis=-1) if norm == "l1" else np.sqrt(np.vecdot(blocks, blocks))
+    return blocks / (length[..., None] + 1e-5)

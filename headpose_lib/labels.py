@@ -1,0 +1,146 @@
+"""Pose grids and label distributions over them (lesson 05).
+
+A pose has one, two or three angles, in the order yaw, pitch, roll.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+
+from .checks import check_positive
+
+STEP = 15.0
+"""The step of the grid that is laid over poses which lie on none."""
+
+_FINEST_STEP = 5.0  # labels closer than this are measurements, not the lines of a grid
+_MOST_POINTS = 10_000
+
+
+def as_poses(poses: ArrayLike) -> np.ndarray:
+    """Return poses as ``(n, angles)`` floats. A flat array holds one angle for each picture."""
+    array = np.asarray(poses, dtype=float)
+    if array.size == 0:
+        raise ValueError("There are no poses: the array is empty.")
+    if array.ndim == 1:
+        array = array[:, None]
+    if array.ndim != 2 or array.shape[1] > 3:
+        raise ValueError(f"Expected one to three angles a row, got poses of shape {array.shape}.")
+    if not (np.abs(array) <= 360).all():
+        raise ValueError("The poses contain NaN, infinity or an angle beyond ±360°.")
+    return array
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The poses that a model can name: every combination of the ``axes``, plus the ``poles``.
+
+    Attributes
+    ----------
+    axes : the rising values of each angle, as ``(yaws, pitches)``
+    poles : the pitches at which yaw 0 is the only pose, as for ±90° in Pointing'04
+    """
+
+    axes: tuple[np.ndarray, ...]
+    poles: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self) > _MOST_POINTS:
+            raise ValueError(
+                f"A grid of {len(self):,} poses is over the limit of {_MOST_POINTS:,}."
+            )
+
+    @classmethod
+    def from_poses(cls, poses: ArrayLike) -> Self:
+        """The grid that the poses lie on. An angle that lies on none gets steps of 15°."""
+        poses = as_poses(poses).round(3)
+        poles = []
+        if poses.shape[1] == 2:
+            for pitch in (-90.0, 90.0):
+                there = poses[:, 1] == pitch
+                if there.any() and not poses[there, 0].any() and poses[~there, 0].any():
+                    poles.append(pitch)
+                    poses = poses[~there]
+        return cls(tuple(_axis(angles) for angles in poses.T), tuple(poles))
+
+    def __len__(self) -> int:
+        return int(np.prod([len(axis) for axis in self.axes])) + len(self.poles)
+
+    def __repr__(self) -> str:
+        sides = zip(self.axes, ("yaws", "pitches", "rolls"), strict=False)
+        poles = f" + {len(self.poles)} poles" if self.poles else ""
+        return (
+            f"Grid of {len(self)} poses: " + " x ".join(f"{len(a)} {s}" for a, s in sides) + poles
+        )
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """Every pose, ``(len(grid), angles)``. Yaw changes fastest, and the poles come last."""
+        mesh = np.meshgrid(*self.sheet_axes, indexing="ij")[::-1]
+        rows = [np.stack(mesh, axis=-1).reshape(-1, len(mesh))]
+        return np.vstack(rows + [np.array([0, pitch]) for pitch in self.poles]).astype(float)
+
+    @property
+    def steps(self) -> np.ndarray:
+        """The finest step along each axis."""
+        return np.array([np.diff(axis).min() if len(axis) > 1 else STEP for axis in self.axes])
+
+    @property
+    def sheet_axes(self) -> tuple[np.ndarray, ...]:
+        """The axes in the order of a sheet's rows and columns: ``(pitches, yaws)``."""
+        return self.axes[::-1]
+
+    def sheets(self, values: np.ndarray) -> np.ndarray:
+        """Fold ``(..., len(grid))`` values into ``(..., pitches, yaws)``, leaving out the poles."""
+        shape = [len(axis) for axis in self.sheet_axes]
+        return values[..., : len(self) - len(self.poles)].reshape(*values.shape[:-1], *shape)
+
+
+def _axis(angles: np.ndarray) -> np.ndarray:
+    values = np.unique(angles)
+    if (np.diff(values) >= _FINEST_STEP).all():
+        return values
+    return STEP * np.arange(np.floor(values[0] / STEP), np.ceil(values[-1] / STEP) + 1)
+
+
+PAPER_GRID = Grid(
+    (np.arange(-90.0, 91, 15), np.array([-60.0, -30, -15, 0, 15, 30, 60])), poles=(-90.0, 90.0)
+)
+"""The 93 poses of Pointing'04 and paper B."""
+
+
+def gaussian_mld(poses: ArrayLike, grid: Grid = PAPER_GRID, tau: ArrayLike = STEP) -> np.ndarray:
+    """Spread each of ``(n, angles)`` poses over the grid: ``(n, len(grid))``, rows summing to 1.
+
+    ``tau`` is the Gaussian's width in degrees, one for all angles or one each. A tiny ``tau`` gives
+    hard labels. On a grid of several angles, one pose ``(yaw, pitch)`` gives one distribution.
+    """
+    check_positive("tau", tau)
+    n_angles = len(grid.axes)
+    if np.ndim(poses) == 1 and n_angles > 1:
+        return gaussian_mld(np.atleast_2d(poses), grid, tau)[0]
+    poses = as_poses(poses)
+    if poses.shape[1] != n_angles or np.size(tau) not in (1, n_angles):
+        raise ValueError(
+            f"The grid has {n_angles} angles, the poses {poses.shape[1]} and tau {np.size(tau)}."
+        )
+    columns = zip(poses.T, grid.points.T, np.broadcast_to(tau, n_angles), strict=True)
+    return softmax(sum(-0.5 * ((y - truth[:, None]) / t) ** 2 for truth, y, t in columns), axis=1)
+
+
+def most_likely(distributions: np.ndarray, grid: Grid = PAPER_GRID) -> np.ndarray:
+    """The grid pose with the largest value: paper B's discrete estimate."""
+    return grid.points[np.argmax(distributions, axis=-1)]
+
+
+def quantile(distributions: np.ndarray, grid: Grid = PAPER_GRID, share: float = 0.5) -> np.ndarray:
+    """For each angle, the first grid value with at least ``share`` of the probability up to it."""
+    angles = []
+    for column in grid.points.T:
+        values = np.unique(column)
+        below = distributions @ (column[:, None] <= values)
+        angles.append(values[np.argmax(below >= share * below[..., -1:], axis=-1)])
+    return np.stack(angles, axis=-1)
