@@ -1,0 +1,224 @@
+"""Data sets rendered in the studio. Each is made once, on all cores, and then read from the cache.
+
+``faces.people`` holds the ``person`` numbers of `studio.render`. At their default sizes the sets
+use numbers below 114 and from 1000 up, so people 114 to 999 are strangers to all of them.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from .. import pictures, studio
+from ..pictures import Box
+from ..progress import progress
+from ..studio import EXPRESSIONS, Light, Scene
+from ..studio.camera import cropped
+from ..studio.head import MODEL
+from ..studio.looks import dice
+from ..studio.scene import check_number, check_whole
+from . import cache
+from .faces import FIVE_YAWS, Faces
+
+Shots = Iterator[tuple[Scene, Box]]
+"""One person's pictures: each scene, and how its face box slips."""
+
+EVEN_LIGHT = Light(azimuth=0, elevation=15, strength=0.45, ambient=0.75)
+FLASHES = 6
+GRID_POSES = [
+    (0, -90),
+    *((yaw, pitch) for pitch in (-60, -30, -15, 0, 15, 30, 60) for yaw in range(-90, 91, 15)),
+    (0, 90),
+]
+POSES_EACH = 20
+
+
+def studio_lighting(
+    *,
+    harshness: float = 1,
+    roll: float = 0,
+    expressions: bool = False,
+    people: int = 40,
+    size: int = 64,
+    seed: int = 0,
+) -> Faces:
+    """Five yaws in a dark room, each under six flashes from anywhere in front, after CMU PIE.
+
+    People are numbered from 0, with 30 pictures each. Each of these changes one thing only:
+
+    Parameters
+    ----------
+    harshness : from 0, even light, to 1, a bare flash
+    roll : each head leans by a random angle of up to this many degrees either way
+    expressions : whether people pull random faces
+    """
+    check_number("harshness", harshness, 0, 1)
+    check_number("roll", roll, 0, 180)
+    name = {0: "even light", 1: "harsh light"}.get(harshness, f"light of harshness {harshness:g}")
+    options = {"harshness": float(harshness), "roll": float(roll), "expressions": bool(expressions)}
+    return _data_set(name, _flash_shots, people, size, seed, **options)
+
+
+def studio_even(
+    *, roll: float = 0, expressions: bool = False, people: int = 114, size: int = 64, seed: int = 0
+) -> Faces:
+    """One evenly lit picture at each of five yaws, after the CVL database.
+
+    People are numbered from 0. ``roll`` and ``expressions`` are as in `studio_lighting`.
+    """
+    check_number("roll", roll, 0, 180)
+    options = {"roll": float(roll), "expressions": bool(expressions)}
+    return _data_set("even light", _even_shots, people, size, seed, **options)
+
+
+def studio_grid(*, people: int = 15, size: int = 64, seed: int = 0) -> Faces:
+    """Two series of the 93 poses of Pointing'04, each series under its own light.
+
+    People are numbered from 0. ``details["series"]`` is 1 or 2.
+    """
+    faces = _data_set("pose grid", _grid_shots, people, size, seed)
+    series = np.tile(np.repeat([1, 2], len(GRID_POSES)), people)
+    return replace(faces, details={**faces.details, "series": series})
+
+
+def studio_continuous(*, people: int = 400, size: int = 64, seed: int = 0) -> Faces:
+    """Any yaw within ±90° and pitch within ±60°, as varied as ordinary photographs.
+
+    Light, roll, expression, gaze, lens, background, blur, noise and face box differ in every
+    picture. People are numbered from 1000, with 20 pictures each.
+    """
+    return _data_set("any pose", _everyday_shots, people, size, seed, first=1000)
+
+
+def _slip(random: np.random.RandomState, spread: float, looseness: float = 1) -> Box:
+    """An imperfect face box: each edge is off by about ``spread`` of the face."""
+    left, top, right, bottom = (
+        0.5 + looseness * np.array([-0.5, -0.5, 0.5, 0.5]) + random.normal(0, spread, 4)
+    )
+    return Box(left, top, right - left, bottom - top)
+
+
+def _seated(random: np.random.RandomState, yaw: float, roll: float, expressions: bool) -> Scene:
+    """A level head. It draws the same numbers whatever the options, so that sets pair up."""
+    lean, expression = random.uniform(-1, 1), EXPRESSIONS[random.randint(len(EXPRESSIONS))]
+    return Scene(
+        yaw=yaw,
+        roll=roll * lean,
+        expression=expression if expressions else "neutral",
+        light=EVEN_LIGHT,
+        noise=0.006,
+        seed=random.randint(2**31 - 1),
+    )
+
+
+def _even_shots(random: np.random.RandomState, roll: float, expressions: bool) -> Shots:
+    for yaw in FIVE_YAWS:
+        yield replace(_seated(random, yaw, roll, expressions), shoulders=1), _slip(random, 0.03)
+
+
+def _flash_shots(
+    random: np.random.RandomState, harshness: float, roll: float, expressions: bool
+) -> Shots:
+    even = np.array(list(vars(EVEN_LIGHT).values()))
+    for yaw in FIVE_YAWS.repeat(FLASHES):
+        flash = random.uniform([-90, -10, 0.8, 0.01], [90, 45, 1.8, 0.05])
+        light = Light(*(even + harshness * (flash - even)))
+        scene = _seated(random, yaw, roll, expressions)
+        yield replace(scene, light=light, shoulders=1, background=0.3), _slip(random, 0.03)
+
+
+def _grid_shots(random: np.random.RandomState) -> Shots:
+    sittings = [
+        Scene(
+            light=Light(*random.uniform([-40, 10, 0.4, 0.5], [40, 45, 0.8, 0.8])),
+            background=random.uniform(0.65, 0.85),
+            noise=0.01,
+        )
+        for _ in range(2)
+    ]
+    for sitting, (yaw, pitch) in product(sittings, GRID_POSES):
+        yield (
+            replace(sitting, yaw=yaw, pitch=pitch, seed=random.randint(2**31 - 1)),
+            _slip(random, 0.04),
+        )
+
+
+def _everyday_shots(random: np.random.RandomState) -> Shots:
+    for _ in range(POSES_EACH):
+        lamp, exposure = random.uniform(0.15, 0.85), random.uniform(0.6, 1.6)
+        plain, loose = random.rand() < 0.4, random.rand() < 0.25
+        scene = Scene(
+            yaw=random.uniform(-90, 90),
+            pitch=random.uniform(-60, 60),
+            roll=random.normal(0, 6),
+            light=Light(
+                random.normal(0, 40),
+                random.uniform(-10, 60),
+                lamp * exposure,
+                (1 - lamp) * exposure,
+            ),
+            expression=EXPRESSIONS[random.randint(len(EXPRESSIONS)) * (random.rand() < 0.5)],
+            gaze=(random.uniform(-20, 20), random.uniform(-12, 12)),
+            shoulders=random.uniform(0.2, 1),
+            distance=random.uniform(50, 250),
+            background=random.uniform(0.1, 0.95),
+            clutter=random.uniform(0, 0.1 if plain else 1),
+            blur=random.uniform(0, 0.8),
+            noise=random.uniform(0, 0.015),
+            seed=random.randint(2**31 - 1),
+        )
+        yield scene, _slip(random, 0.05, random.uniform(1.05, 1.35) if loose else 1)
+
+
+def _sitting(person: int, shots: Shots, size: int) -> cache.Arrays:
+    """Render one person's pictures, and list their labels."""
+    rows = [
+        {
+            "images": np.rint(255 * cropped(replace(scene, person=person), size, slip)).astype(
+                np.uint8
+            ),
+            "poses": (float(scene.yaw), float(scene.pitch)),
+            "people": person,
+            "roll": float(scene.roll),
+            "light_azimuth": float(scene.light.azimuth),
+            "light_elevation": float(scene.light.elevation),
+            "expression": scene.expression,
+        }
+        for scene, slip in shots
+    ]
+    return {key: np.array([row[key] for row in rows]) for key in rows[0]}
+
+
+def _data_set(
+    name: str,
+    plan: Callable[..., Shots],
+    people: int,
+    size: int,
+    seed: int,
+    first: int = 0,
+    **options: Any,
+) -> Faces:
+    """Photograph each person as ``plan`` says. Fewer people give the start of the same set."""
+    check_whole("people", people, 1)
+    check_whole("size", size, 1, 2048)
+    check_whole("seed", seed)
+
+    def build() -> cache.Arrays:
+        jobs = (
+            delayed(_sitting)(person, list(plan(dice(person, seed), **options)), size)
+            for person in range(first, first + people)
+        )
+        done = Parallel(n_jobs=-1 if people > 3 else 1, return_as="generator")(jobs)
+        sittings = list(progress(done, f"Rendering {people} people, {name}", people))
+        return {key: np.concatenate([one[key] for one in sittings]) for key in sittings[0]}
+
+    sources = sorted(Path(studio.__file__).parent.glob("*.py"))
+    version = cache.fingerprint(*sources, Path(__file__), Path(pictures.__file__), MODEL)
+    parameters = {"people": int(people), "size": int(size), "seed": int(seed), "version": version}
+    arrays = cache.cached("studio" + plan.__name__, parameters | options, build)
+    images, poses, who = (arrays.pop(key) for key in ("images", "poses", "people"))
+    return Faces(pictures.as_pictures(images), poses, who, f"Studio, {name} (rendered)", arrays)

@@ -1,0 +1,128 @@
+"""Take the picture: perspective, framing, background, blur and noise."""
+
+from typing import Any
+
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from .. import pictures
+from ..pictures import Box
+from .geometry import Mesh
+from .head import model
+from .looks import dice, smooth_noise
+from .people import posed
+from .raster import rasterise
+from .scene import Light, Scene, check_whole
+from .shading import shade
+
+PORTRAIT = Box(-17.5, -16.5, 35, 35)
+"""What a whole picture takes in, in centimetres from the middle of the head."""
+EXACT = Box(0, 0, 1, 1)
+
+
+def render(
+    person: int = 0,
+    yaw: float = 0,
+    pitch: float = 0,
+    size: int = 96,
+    *,
+    roll: float = 0,
+    light: Light = Scene.light,
+    expression: str = "neutral",
+    **settings: Any,
+) -> np.ndarray:
+    """A grey picture of a whole head: ``(size, size)`` float32 in [0, 1].
+
+    The head nods by ``pitch`` (positive looks up), then turns by ``yaw`` (negative points the nose
+    at the picture's right edge), then leans by ``roll`` (positive is anticlockwise in the picture),
+    all in degrees. `Scene` lists the further ``settings``.
+    """
+    settings.update(roll=roll, light=light, expression=expression)
+    return photograph(person, yaw, pitch, size, **settings)[0]
+
+
+def photograph(
+    person: int = 0, yaw: float = 0, pitch: float = 0, size: int = 256, **settings: Any
+) -> tuple[np.ndarray, Box]:
+    """The picture that `render` gives, and the exact box of its face, from brow to chin."""
+    scene = Scene(person, yaw, pitch, **settings)
+    mesh, normals = posed(scene)
+    points = _project(mesh.vertices, scene.distance)
+    picture = pictures.resize(_expose(scene, mesh, normals, points, PORTRAIT, size), size)
+    return _develop(scene, picture), _within(PORTRAIT, _face_box(points), size)
+
+
+def face(
+    person: int = 0, yaw: float = 0, pitch: float = 0, size: int = 64, **settings: Any
+) -> np.ndarray:
+    """The face alone, cropped as in the data sets. It takes the same keywords as `render`."""
+    return cropped(Scene(person, yaw, pitch, **settings), size)
+
+
+def cropped(scene: Scene, size: int, slip: Box = EXACT) -> np.ndarray:
+    """Crop a scene to its face box, first moved and stretched by ``slip``, in units of that box."""
+    mesh, normals = posed(scene)
+    points = _project(mesh.vertices, scene.distance)
+    left, top, width, height = _face_box(points)
+    box = Box(
+        left + slip.left * width, top + slip.top * height, slip.width * width, slip.height * height
+    )
+    # Draw only what the crop will keep.
+    side = pictures.CONTEXT * max(box.width, box.height)
+    view = Box(box.left + (box.width - side) / 2, box.top + (box.height - side) / 2, side, side)
+    picture = _expose(scene, mesh, normals, points, view, size)
+    return _develop(scene, pictures.crop(picture, _within(view, box, len(picture)), size))
+
+
+def _project(vertices: np.ndarray, distance: float) -> np.ndarray:
+    """Rightwards, downwards and nearness, as a pinhole camera sees them."""
+    return vertices * [[1], [-1], [1]] / (1 - vertices[2] / distance)
+
+
+def _face_box(points: np.ndarray) -> Box:
+    outline = points[:2, model()["face"]]
+    return Box(*outline.min(axis=1), *np.ptp(outline, axis=1))
+
+
+def _within(view: Box, box: Box, size: int) -> Box:
+    """``box`` in the pixels of a picture of ``view``."""
+    moved = (box.left - view.left, box.top - view.top, box.width, box.height)
+    return Box(*(float(value * size / view.width) for value in moved))
+
+
+def _expose(
+    scene: Scene, mesh: Mesh, normals: np.ndarray, points: np.ndarray, view: Box, size: int
+) -> np.ndarray:
+    """Draw ``view`` larger than ``size``, so that shrinking it smooths the edges."""
+    check_whole("size", size, 1, 2048)
+    samples = max(128, int(size) + min(int(size), 128))
+    on_screen = (points - [[view.left], [view.top], [0]]) * (samples / view.width)
+    pixels, spread = rasterise(on_screen.astype(np.float32), mesh.triangles, samples)
+    picture = _background(scene, samples)
+    picture.put(pixels, shade(mesh, normals, scene.light, spread, shadow_size=samples // 2 + 16))
+    return picture
+
+
+def _background(scene: Scene, size: int) -> np.ndarray:
+    """A wall, with patches of light and the straight edges of furniture if it is cluttered."""
+    wall = np.full((size, size), scene.background, np.float32)
+    if scene.clutter:
+        random = dice(scene.seed, 1)
+        for _ in range(random.randint(8)):
+            top, bottom, left, right = (
+                np.sort(random.uniform(-0.3, 1.3, (2, 2))).ravel().clip(0) * size
+            )
+            wall[int(top) : int(bottom), int(left) : int(right)] += (
+                0.25 * scene.clutter * random.randn()
+            )
+        for scale in (3, random.randint(5, 30)):
+            wall += 0.2 * scene.clutter * random.rand() * smooth_noise(random, scale, scale, size)
+    return wall.clip(0, 1)
+
+
+def _develop(scene: Scene, picture: np.ndarray) -> np.ndarray:
+    if scene.blur:
+        picture = gaussian_filter(picture, scene.blur)
+    if scene.noise:
+        picture = picture + dice(scene.seed, 2).normal(0, scene.noise, picture.shape)
+    return picture.clip(0, 1).astype(np.float32)

@@ -1,0 +1,84 @@
+"""Hair with volume: a sheet of locks that run from the crown over the skull, and then hang."""
+
+import numpy as np
+
+from .geometry import TILE, Mesh, ramp, sheet, unit
+from .looks import Looks, smooth_noise
+
+LOCKS, STEPS = 80, 14
+CENTRE = np.array([[0], [2.5], [1.5]])
+RADIUS = 8.8
+"""The centre and rough radius of the skull."""
+
+
+def hair(looks: Looks, random: np.random.RandomState, skull: np.ndarray) -> Mesh:
+    """Dress the ``(3, n)`` points of a ``skull``."""
+    around = np.linspace(-180, 180, LOCKS, endpoint=False)
+    parting = random.uniform(-25, 25)
+    progress = np.linspace(0, 1, STEPS)[:, None]
+    angle = progress * _lengths(looks, random, around, parting)
+    # Long hair leaves the skull just below its widest point.
+    polar = np.minimum(angle, 1.7 if looks.hair_length else np.pi)
+    drop = RADIUS * (angle - polar)
+    bearing = np.radians(around)
+    rays = np.array(
+        [np.sin(polar) * np.sin(bearing), np.cos(polar), np.sin(polar) * np.cos(bearing)]
+    )
+    rays = rays.reshape(3, -1)
+
+    hanging = ramp(np.abs(around), 40, 65) * bool(looks.hair_length)
+    taper = np.maximum(ramp(progress, 1.05, 0.55) * ramp(polar, 2.4, 0.6), hanging)
+    lumps = 0.07 * random.randn(LOCKS) + (0.05 + 0.3 * looks.curl) * random.randn(STEPS, LOCKS)
+    lift = taper * (looks.hair_volume + looks.curl + lumps * ramp(polar, 0, 0.6))
+    lift += 0.12 + looks.fringe / 12 + 0.7 * ramp(drop, 0, 3) - 1.5 * ramp(drop, 6, 20)
+    vertices = CENTRE + rays * (_reach(skull - CENTRE, rays) + lift.ravel())
+    vertices[1] -= drop.ravel()
+
+    texels = _strand_texels(vertices - CENTRE, parting)
+    shade = np.ones(STEPS * LOCKS)
+    follow = ramp(vertices[1], -24, -6)
+    triangles = sheet(STEPS, LOCKS)
+    if looks.hair_length:
+        # Hanging hair is also seen from inside, where it lies in shadow.
+        inside = triangles[::-1, drop.ravel()[triangles].max(axis=0) > 0] + shade.size
+        triangles = np.hstack([triangles, inside])
+        vertices, texels, follow = (np.tile(array, 2) for array in (vertices, texels, follow))
+        shade = np.r_[shade, 0.4 * shade]
+    gloss = 0.035 * (1 - 0.7 * looks.curl) * shade**3
+    return Mesh(vertices, triangles, _strands(looks, random), texels, shade, gloss, follow)
+
+
+def _lengths(
+    looks: Looks, random: np.random.RandomState, around: np.ndarray, parting: float
+) -> np.ndarray:
+    """Each lock's length, as an angle in radians from the crown."""
+    bearing = np.abs(around)
+    ends = looks.hairline(bearing) + 0.5 - looks.fringe * ramp(bearing, 60, 30)
+    lengths = np.pi / 2 - np.arcsin(((ends - CENTRE[1]) / 10.5).clip(-0.75, 1))
+    if looks.hair_length:
+        curtain = 0.3 * ramp(np.abs(around - parting), 0, 50) * (not looks.fringe)
+        start = random.uniform(45, 80)
+        fall = ramp(bearing, start, start + 22)
+        lengths = (1 - fall) * (lengths + curtain) + fall * (1.7 + looks.hair_length / RADIUS)
+    return lengths * (1 + (0.008 + 0.01 * looks.fringe) * random.randn(LOCKS))
+
+
+def _reach(points: np.ndarray, rays: np.ndarray) -> np.ndarray:
+    """How far from the origin each ray meets the surface that ``points`` lie on."""
+    weights = np.maximum(rays.T @ unit(points) - 0.96, 0) ** 2 + 1e-12
+    return weights @ np.linalg.norm(points, axis=0) / weights.sum(axis=1)
+
+
+def _strand_texels(points: np.ndarray, parting: float) -> np.ndarray:
+    """Lay the texture so that its strands fan out from the front of the parting."""
+    x, y, z = points
+    x, back = x - parting / 8 * ramp(y, 0, 8), 0.55 * ramp(y, -6, 4) * y - 0.8 * z
+    fan = np.abs(np.arctan2(x, back)) / np.pi
+    along = np.sqrt(x**2 + (y - 9) ** 2 + (z - 6) ** 2) / 32
+    return 0.5 + (TILE - 1) * np.array([fan, along]).clip(0, 1)
+
+
+def _strands(looks: Looks, random: np.random.RandomState) -> np.ndarray:
+    rows = round((6 if looks.hair_length else 14) + 45 * looks.curl)
+    fine, coarse = smooth_noise(random, 2 * rows, 170, TILE), smooth_noise(random, rows, 45, TILE)
+    return looks.hair * (1 + 0.2 * fine + 0.2 * coarse) ** 2

@@ -1,0 +1,55 @@
+"""The bare head and shoulders: MakeHuman's mesh, blended into one person's shape."""
+
+from functools import cache
+
+import numpy as np
+
+from ..shipped import DATA
+from .geometry import TILE, Mesh, ramp
+from .looks import Looks
+from .paint import eye_texture, skin_texels, skin_texture
+
+MODEL = DATA / "head_model.npz"
+SHAPE_UNIT = 0.005
+"""The model stores changes of shape as whole multiples of this many centimetres."""
+
+EXPRESSIONS = ("neutral", "smile", "laugh", "surprise", "frown", "eyes closed")
+EYE_TEXELS_PER_CM = 50
+
+
+@cache
+def model() -> dict[str, np.ndarray]:
+    """The arrays that ``scripts/build_head_model.py`` makes and describes."""
+    with np.load(MODEL) as stored:
+        return dict(stored)
+
+
+def blend(name: str, weights: np.ndarray) -> np.ndarray:
+    """A weighted sum of the model's ``"types"``, ``"features"`` or ``"expressions"``."""
+    return np.einsum("k,kij->ij", weights * SHAPE_UNIT, model()[name])
+
+
+def head(looks: Looks, random: np.random.RandomState) -> Mesh:
+    """Skin, clothes, eyes and teeth."""
+    base = model()
+    maleness = random.uniform(0.75, 1) if looks.male else random.uniform(0, 0.2)
+    sex, age = [1 - maleness, maleness], [1 - looks.age, looks.age]
+    vertices = base["vertices"] + blend("types", np.kron(looks.ancestry, np.kron(sex, age)))
+    vertices += blend("features", random.normal(0, 0.3, len(base["features"])).clip(-0.7, 0.7))
+
+    x, y, z = base["vertices"].astype(float)
+    eyes, teeth, lips = base["eyes"], base["teeth"], base["lips"]
+    texels = skin_texels(x, y, z)
+    on_eye = np.array([x[eyes] - np.sign(x[eyes]) * np.abs(x[eyes]).mean(), y[eyes]])
+    texels[:, eyes] = on_eye * EYE_TEXELS_PER_CM + [[TILE / 2], [1.5 * TILE]]
+    texels[:, teeth] = [[1], [TILE + 1]]
+
+    lip_shade = random.uniform(0.25, 0.45) if looks.male else random.uniform(0.3, 0.65)
+    tint = base["openness"] * (1 - lip_shade * lips) * (1 - 0.9 * base["lashes"])
+    gloss = random.uniform(0.03, 0.1) * (1 + lips) * base["openness"] ** 2 * ramp(y, -14, -11)
+    texture = np.vstack(
+        [skin_texture(looks, random), eye_texture(looks, random, EYE_TEXELS_PER_CM)]
+    )
+    # The neck bends along a band that slopes from the nape down to the throat.
+    follow = ramp(y + 0.55 * z.clip(-6, 8), -16, -8)
+    return Mesh(vertices, base["triangles"].astype(np.intp), texture, texels, tint, gloss, follow)

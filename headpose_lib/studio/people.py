@@ -1,0 +1,58 @@
+"""Put a numbered person together, and pose them."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from .geometry import Mesh, join, rotation, vertex_normals
+from .glasses import glasses
+from .hair import hair
+from .head import EXPRESSIONS, EYE_TEXELS_PER_CM, blend, head, model
+from .looks import Looks, dice
+from .scene import Scene
+
+MIDDLE = np.array([[0], [0], [2.0]])
+"""The point of the head that stays in front of the camera as it turns."""
+NECK = np.array([[0], [-8], [-1.0]])
+EYE_RADIUS = 1.4
+
+
+@lru_cache(maxsize=16)
+def _assemble(person: int) -> Mesh:
+    random = dice(person)
+    looks = Looks.draw(random)
+    parts = [head(looks, random)]
+    vertices, base = parts[0].vertices, model()
+    if looks.hair_volume:
+        parts.append(hair(looks, random, vertices[:, base["skull"]]))
+    if looks.glasses:
+        parts.append(
+            glasses(random, vertices, np.abs(vertices[:, base["eyes"]]).mean(axis=1) * [1, 0, 1])
+        )
+    mesh = join(parts)
+    return mesh._replace(texture=mesh.texture.astype(np.float32))
+
+
+@lru_cache(maxsize=32)
+def _with_expression(person: int, expression: str) -> tuple[Mesh, np.ndarray]:
+    mesh = _assemble(person)
+    change = blend("expressions", np.array(EXPRESSIONS) == expression)
+    vertices = mesh.vertices.copy()
+    vertices[:, : change.shape[1]] += change
+    return mesh._replace(vertices=vertices), vertex_normals(vertices, mesh.triangles)
+
+
+def posed(scene: Scene) -> tuple[Mesh, np.ndarray]:
+    """The person of a scene as the camera finds them, and their normals."""
+    mesh, normals = _with_expression(scene.person, scene.expression)
+    head_turn = rotation(scene.yaw, scene.pitch, scene.roll)
+    body_turn = rotation(scene.shoulders * scene.yaw, 0.3 * scene.pitch, 0.3 * scene.roll)
+
+    def turn(vectors: np.ndarray) -> np.ndarray:
+        return body_turn @ vectors + mesh.follow * ((head_turn - body_turn) @ vectors)
+
+    vertices = turn(mesh.vertices - NECK) + head_turn @ (NECK - MIDDLE)
+    # An eye is a ball, so sliding its texture is as good as turning it.
+    texels = mesh.texels.copy()
+    texels[:, model()["eyes"]] -= EYE_RADIUS * EYE_TEXELS_PER_CM * rotation(*scene.gaze)[:2, 2:]
+    return mesh._replace(vertices=vertices, texels=texels), turn(normals)
