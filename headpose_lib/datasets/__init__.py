@@ -1,13 +1,20 @@
 """Faces with their poses: rendered in the studio, from Pointing'04, or from your own folder."""
 
+from .databases import load_cvl, load_pie
+from .detection import find_face
 from .faces import FIVE_YAWS, Faces
 from .pointing04 import load_pointing04
 from .reading import read_picture
 from .rendered import studio_continuous, studio_even, studio_grid, studio_lighting
+from .sources import load_folder
 
 __all__ = [
     "FIVE_YAWS",
     "Faces",
+    "find_face",
+    "load_cvl",
+    "load_folder",
+    "load_pie",
     "load_pointing04",
     "read_picture",
     "studio_continuous",

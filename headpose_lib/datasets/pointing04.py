@@ -4,6 +4,8 @@ N. Gourier, D. Hall, J. L. Crowley, "Estimating Face Orientation from Robust Det
 Facial Features", Pointing 2004 (ICPR workshop). Cite that article when you use the pictures.
 """
 
+import hashlib
+import inspect
 import os
 import re
 import tarfile
@@ -16,8 +18,10 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
+import pooch
 
 from ..pictures import Box, crop
+from ..progress import progress
 from . import cache
 from .faces import Faces
 from .reading import read_picture
@@ -26,7 +30,7 @@ URL = "http://crowley-coutaz.fr/HeadPoseDataSet/HeadPoseImageDatabase.tar.gz"
 SHA256 = "5629cb428f38c65ba0220f480ea53ba859f56fbfc5a34e7396a981f0485ed209"
 N_PICTURES = 2790
 
-FILE_NAME = re.compile(
+_FILE_NAME = re.compile(
     r"person(?:ne)?(\d\d)(\d)(\d\d)([+-]\d+)([+-]\d+)\.(jpg|txt)", flags=re.IGNORECASE
 )
 
@@ -55,7 +59,7 @@ def load_pointing04(path: str | os.PathLike[str] | None = None, size: int = 64) 
     path = Path(path or os.environ.get("HEADPOSE_POINTING04") or _download()).expanduser()
     pictures, boxes = _collect(path)
     shots = sorted(pictures)
-    images = np.stack([_face(pictures[shot], boxes[shot], size) for shot in shots])
+    images = _crop_all([(pictures[shot], boxes[shot]) for shot in shots], size)
     if len(shots) != N_PICTURES:
         warnings.warn(
             f"{path.name} holds {len(shots):,} pictures; Pointing'04 has {N_PICTURES:,}.",
@@ -66,10 +70,20 @@ def load_pointing04(path: str | os.PathLike[str] | None = None, size: int = 64) 
     return Faces(images, poses, person, "Pointing'04", {"series": series})
 
 
-def _download() -> Path:
-    import pooch
+def is_pointing04(folder: Path) -> bool:
+    """Whether a folder holds Person01 and its like, directly or in one folder between."""
+    return any(
+        _FILE_NAME.fullmatch(file.name)
+        for pattern in ("[Pp]erson*/*", "*/[Pp]erson*/*")
+        for file in folder.glob(pattern)
+    )
 
+
+def _download() -> Path:
+    """Fetch the archive into the cache folder, unless a download or the user put one there."""
     target = cache.folder() / PurePosixPath(URL).name
+    if target.exists():
+        return target
     try:
         pooch.retrieve(URL, f"sha256:{SHA256}", target.name, target.parent, progressbar=True)
     except (OSError, ValueError) as error:
@@ -105,7 +119,7 @@ def _collect(path: Path) -> tuple[dict[_Shot, _File], dict[_Shot, _File]]:
     boxes: dict[_Shot, _File] = {}
     try:
         for name, read in _entries(path):
-            match = FILE_NAME.fullmatch(name.name)
+            match = _FILE_NAME.fullmatch(name.name)
             if match and name.parent.name.lower() != "front":
                 shot = _Shot(*map(int, match.groups()[:-1]))
                 files = pictures if name.suffix.lower() == ".jpg" else boxes
@@ -115,11 +129,29 @@ def _collect(path: Path) -> tuple[dict[_Shot, _File], dict[_Shot, _File]]:
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise ValueError(f"{path} is not a complete tar or zip archive of Pointing'04.") from error
     if not pictures:
-        raise ValueError(f"{path} holds no Pointing'04 pictures, such as person01146+0+0.jpg.")
-    for shot in sorted(pictures.keys() ^ boxes.keys()):
-        lone = (pictures | boxes)[shot].name
+        raise ValueError(
+            f"{path} holds no Pointing'04 pictures, such as person01146+0+0.jpg. "
+            "An archive of other pictures must be unpacked first."
+        )
+    if unpaired := pictures.keys() ^ boxes.keys():
+        lone = (pictures | boxes)[min(unpaired)].name
         raise ValueError(f"{lone} in {path} is alone: each .jpg needs its .txt with the face box.")
     return pictures, boxes
+
+
+def _crop_all(pairs: list[tuple[_File, _File]], size: int) -> np.ndarray:
+    """The crops, cached by the contents of the files and the code that reads and crops them."""
+    digest = hashlib.sha256()
+    for picture, box in pairs:
+        digest.update(picture.content + box.content)
+    code = cache.fingerprint(*(Path(inspect.getfile(f)) for f in (crop, read_picture, _face)))
+
+    def build() -> cache.Arrays:
+        faces = [_face(*pair, size) for pair in progress(pairs, "Reading Pointing'04")]
+        return {"images": np.stack(faces)}
+
+    key = {"files": digest.hexdigest(), "code": code, "size": size}
+    return cache.cached("pointing04", key, build)["images"]
 
 
 def _face(picture: _File, box: _File, size: int) -> np.ndarray:

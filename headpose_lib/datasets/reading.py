@@ -2,6 +2,7 @@
 
 import io
 import os
+import warnings
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,20 +23,21 @@ def read_picture(source: Source) -> np.ndarray:
 
     The picture is upright, as a viewer shows it, and white wherever it is transparent.
     """
-    name = "the picture"
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        name = f"the picture {path}"
         with path.open("rb") as file:
-            return _decode(file, name)
+            return _decode(file, str(path))
     if isinstance(source, bytes | bytearray | memoryview):
         source = io.BytesIO(source)
-    return _decode(source, name)
+    return _decode(source, "the picture")
 
 
 def _decode(file: BinaryIO, name: str) -> np.ndarray:
     try:
-        with Image.open(file, formats=_FORMATS) as image:
+        with (
+            warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
+            Image.open(file, formats=_FORMATS) as image,
+        ):
             if image.width * image.height > MAX_PIXELS:
                 raise ValueError(_TOO_LARGE)
             ImageOps.exif_transpose(image, in_place=True)
@@ -63,4 +65,4 @@ def _grey(image: Image.Image) -> np.ndarray:
         return values
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return as_pictures(image.convert("L"))
+    return as_pictures(np.asarray(image.convert("L")))

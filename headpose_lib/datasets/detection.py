@@ -1,0 +1,50 @@
+"""Suggest a face box, with the frontal face detector that comes with scikit-image."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from ..pictures import Box, as_pictures
+
+_WORKING_SIDE = 400
+# The detector's square takes in the forehead. Measured against Pointing'04's labels, a
+# brow-to-chin box has this fraction of its side, and a centre lower by this fraction.
+_SHRINK, _DROP = 0.75, 0.05
+
+
+@cache
+def _cascade() -> Any:
+    from skimage import data, feature
+
+    return feature.Cascade(data.lbp_frontal_face_cascade_filename())
+
+
+def find_face(picture: ArrayLike) -> Box | None:
+    """The box of the largest face in a grey picture, or None if none is found.
+
+    The detector knows upright faces within about 30° of frontal, and misses profiles.
+    """
+    grey = as_pictures(picture)
+    if grey.ndim != 2:
+        raise ValueError(f"Expected one grey picture (height, width), got shape {grey.shape}.")
+    small = Image.fromarray(grey)
+    small.thumbnail((_WORKING_SIDE, _WORKING_SIDE), Image.Resampling.BILINEAR)
+    shorter = min(small.size)
+    smallest = max(24, shorter // 10)
+    if shorter <= smallest:
+        return None
+    # A lenient search also finds faces in shirts and bookshelves, so it only comes second.
+    for neighbours in (10, 4):
+        found = _cascade().detect_multi_scale(
+            np.array(small), 1.1, 1, (smallest, smallest), (shorter, shorter), neighbours
+        )
+        if found:
+            face = max(found, key=lambda face: face["width"])
+            scale = grey.shape[1] / small.width
+            left, top, side = (scale * face[key] for key in ("c", "r", "width"))
+            margin = (1 - _SHRINK) / 2 * side
+            return Box(left + margin, top + margin + _DROP * side, _SHRINK * side, _SHRINK * side)
+    return None

@@ -1,0 +1,41 @@
+"""Choose the loader for a name or a path."""
+
+import os
+from pathlib import Path
+
+from .databases import cvl_files, load_cvl, load_pie, pie_files
+from .faces import Faces
+from .labelled import load_labelled
+from .pointing04 import is_pointing04, load_pointing04
+
+_ARCHIVES = (".gz", ".tgz", ".tar", ".bz2", ".xz", ".zip")
+
+
+def load_folder(path: str | os.PathLike[str], size: int = 64) -> Faces:
+    """Load a folder of pictures with a ``labels.csv``; docs/data.md describes the table.
+
+    ``path`` may also be the table itself, a copy of CVL or CMU PIE, or a Pointing'04 folder or
+    archive.
+    """
+    path = Path(path).expanduser()
+    if not path.exists():
+        raise FileNotFoundError(f"There is no folder or file {path.absolute()}.")
+    if path.suffix.lower() in (".csv", ".tsv", ".txt") and path.is_file():
+        return load_labelled(path, size)
+    if path.suffix.lower() in _ARCHIVES and path.is_file():
+        return load_pointing04(path, size)
+    if not path.is_dir():
+        raise ValueError(f"{path} is not a folder, a table saved as 'CSV UTF-8', or an archive.")
+    for file in sorted(path.iterdir()):
+        if file.name.lower() == "labels.csv":
+            return load_labelled(file, size)
+    if is_pointing04(path):
+        return load_pointing04(path, size)
+    if cvl_files(path):
+        return load_cvl(path, size)
+    if pie_files(path):
+        return load_pie(path, size=size)
+    raise FileNotFoundError(
+        f"{path} has no labels.csv (columns file, yaw, pitch; saved as 'CSV UTF-8'), "
+        "and is not laid out as Pointing'04, CVL or CMU PIE."
+    )

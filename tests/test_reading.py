@@ -1,0 +1,107 @@
+"""Pictures as people save them read the same as clean ones."""
+
+import io
+import socket
+
+import numpy as np
+import pytest
+from PIL import Image
+from skimage import color, data
+
+from headpose_lib.datasets import find_face, read_picture
+
+RAMP = np.add.outer(3 * np.arange(24), 4 * np.arange(40)).astype(np.uint8)
+
+
+def saved(image, format, **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("format", "mode"),
+    [
+        *[("PNG", mode) for mode in ("L", "LA", "P", "RGB", "RGBA")],
+        *[("TIFF", mode) for mode in ("L", "RGB", "CMYK")],
+        *[("JPEG", mode) for mode in ("L", "RGB", "CMYK")],
+        ("PPM", "L"),
+        ("BMP", "RGB"),
+        ("GIF", "P"),
+        ("WEBP", "RGB"),
+    ],
+)
+def test_formats_and_modes(format, mode):
+    options = {"JPEG": {"quality": 100}, "WEBP": {"lossless": True}}.get(format, {})
+    picture = read_picture(saved(Image.fromarray(RAMP).convert(mode), format, **options))
+    assert picture.dtype == np.float32
+    np.testing.assert_allclose(picture, RAMP / 255, atol=0.01 if format == "JPEG" else 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("format", "values"),
+    [
+        ("PNG", RAMP * np.uint16(257)),
+        ("TIFF", RAMP * np.uint16(257)),
+        ("TIFF", (RAMP * np.uint16(257)).astype(">u2")),
+        ("PPM", RAMP * np.int32(257)),
+        ("TIFF", RAMP / np.float32(255)),
+    ],
+)
+def test_deep_pictures_are_scaled_not_clipped(format, values):
+    picture = read_picture(saved(Image.fromarray(values), format))
+    np.testing.assert_allclose(picture, RAMP / 255, atol=1e-6)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP"])
+def test_a_sideways_photo_is_turned_upright(format):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    picture = read_picture(saved(Image.fromarray(np.rot90(RAMP)), format, exif=exif))
+    np.testing.assert_allclose(picture, RAMP / 255, atol=0.04)
+
+
+def test_transparent_pixels_are_white():
+    image = Image.new("RGBA", (2, 1), (0, 0, 0, 0))
+    image.putpixel((1, 0), (0, 0, 0, 255))
+    assert read_picture(saved(image, "PNG")).tolist() == [[1, 0]]
+
+
+def test_every_kind_of_source(tmp_path):
+    content = saved(Image.fromarray(RAMP), "PNG")
+    path = tmp_path / "头 像.PNG"
+    path.write_bytes(content)
+    for source in (path, str(path), content, memoryview(content), io.BytesIO(content)):
+        np.testing.assert_allclose(read_picture(source), RAMP / 255, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not a JPEG"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC"),
+        (saved(Image.fromarray(RAMP), "JPEG")[:-20], "damaged"),
+        (saved(Image.fromarray(RAMP.astype(np.float32)), "TIFF"), "beyond 0 to 1"),
+        (b"P5 9000 9000 255\n", "more than 80,000,000 pixels"),
+        (b"P5 10000 10000 255\n", "more than 80,000,000 pixels"),
+        (b"P5 90000 90000 255\n", "more than 80,000,000 pixels"),
+    ],
+    ids=["empty", "heic", "cut", "range", "large", "larger", "huge"],
+)
+@pytest.mark.filterwarnings("error")
+def test_unreadable_pictures_name_file_and_cause(tmp_path, content, cause):
+    (tmp_path / "me.jpg").write_bytes(content)
+    with pytest.raises(ValueError, match=rf"me\.jpg.*{cause}"):
+        read_picture(tmp_path / "me.jpg")
+
+
+@pytest.mark.parametrize("zoom", [1, 6])
+def test_find_face_boxes_the_astronaut_from_brow_to_chin(monkeypatch, zoom):
+    monkeypatch.delattr(socket, "getaddrinfo")
+    picture = color.rgb2gray(data.astronaut())[:400].repeat(zoom, 0).repeat(zoom, 1)
+    np.testing.assert_allclose(np.array(find_face(picture)) / zoom, [183, 86, 82, 82], atol=12)
+
+
+@pytest.mark.parametrize("shape", [(200, 300), (10, 10), (1, 900)])
+def test_find_face_finds_none_in_a_blank_picture(shape):
+    assert find_face(np.zeros(shape)) is None
