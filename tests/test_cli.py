@@ -1,0 +1,162 @@
+"""The headpose command, and the student's copy of the course."""
+
+import os
+import sys
+import warnings
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from jupyterlab.labapp import LabApp
+
+from headpose_lib import lab
+from headpose_lib.cli import main
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def read(folder):
+    files = (file for file in folder.rglob("*") if file.is_file() and file.name != lab.RECORD)
+    return {file.relative_to(folder).as_posix(): file.read_text("utf-8") for file in files}
+
+
+@pytest.fixture
+def shipped(tmp_path, monkeypatch):
+    """A small course in place of the real one."""
+    files = {
+        "00.ipynb": "zero",
+        "01.ipynb": "one",
+        "assignments/release/a/a.ipynb": "question",
+        "assignments/release/a/.ipynb_checkpoints/a-checkpoint.ipynb": "draft",
+        "assignments/source/a/a.ipynb": "solution",
+    }
+    write(tmp_path / "shipped", files)
+    monkeypatch.setattr(lab, "NOTEBOOKS", tmp_path / "shipped")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "shipped"
+
+
+@pytest.fixture
+def launched(shipped, monkeypatch):
+    """The arguments that JupyterLab would have been started with."""
+    arguments = []
+    monkeypatch.setattr(LabApp, "launch_instance", arguments.extend)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000, raising=False)
+    return arguments
+
+
+def test_the_copy_holds_lessons_and_questions_but_no_solutions(launched):
+    assert main(["lab"]) == 0
+    assert read(Path("headpose-course")) == {
+        "00.ipynb": "zero",
+        "01.ipynb": "one",
+        "assignments/a/a.ipynb": "question",
+    }
+
+
+def test_an_upgrade_renews_only_untouched_notebooks(shipped, launched, capsys):
+    mine = Path("mine")
+    main(["lab", "mine"])
+    write(mine, {"01.ipynb": "my work", "02.ipynb": "my notes"})
+    for version in ("2", "3"):
+        write(shipped, dict.fromkeys(["00.ipynb", "01.ipynb", "02.ipynb"], version))
+        main(["lab", "mine"])
+        assert [read(mine)[f"0{n}.ipynb"] for n in range(3)] == [version, "my work", "my notes"]
+    assert "them: 01.ipynb, 02.ipynb\nFor a fresh copy" in capsys.readouterr().out
+    (mine / "01.ipynb").unlink()
+    main(["lab", "mine"])
+    assert read(mine)["01.ipynb"] == "3"
+
+
+def test_edits_survive_a_damaged_record(shipped):
+    lab.copy_course(Path("mine"))
+    write(Path("mine"), {"00.ipynb": "my work", lab.RECORD: "\0é"})
+    assert lab.copy_course(Path("mine")) == [Path("00.ipynb")]
+    assert read(Path("mine"))["00.ipynb"] == "my work"
+
+
+def test_the_originals_open_in_place(shipped, launched):
+    before = read(shipped)
+    assert main(["lab", "shipped"]) == 0
+    assert read(shipped) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "folder", "options"),
+    [
+        ("lab", "headpose-course", []),
+        ("lab --port 8890", "headpose-course", ["--port=8890"]),
+        ("lab --no-browser mine", "mine", ["--no-browser"]),
+        ("lab --port 8890 mine --no-browser", "mine", ["--port=8890", "--no-browser"]),
+    ],
+)
+def test_jupyter_gets_the_options_and_nothing_about_token_or_address(
+    launched, command, folder, options
+):
+    main(command.split())
+    assert launched == [
+        f"--ServerApp.root_dir={Path(folder).resolve()}",
+        "--LabApp.default_url=/lab/tree/00_start_here.ipynb",
+        *options,
+    ]
+
+
+def test_root_is_allowed_when_run_as_root(launched, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    main(["lab"])
+    assert launched[-1] == "--allow-root"
+
+
+def fake_report(monkeypatch, write):
+    monkeypatch.setitem(sys.modules, "headpose_lib.report", SimpleNamespace(write=write))
+
+
+@pytest.mark.filterwarnings("default")
+def test_reproduce_passes_its_options_and_warns_in_one_line(monkeypatch, capsys):
+    def write(out, data, seed, n_jobs):
+        assert (out, data, seed, n_jobs) == (Path("out"), "my faces", 3, -1)
+        warnings.warn("flattered", stacklevel=1)
+        return "report.html"
+
+    fake_report(monkeypatch, write)
+    assert main(["reproduce", "--data", "my faces", "out", "--seed", "3", "--jobs", "-1"]) == 0
+    assert capsys.readouterr() == ("Wrote report.html\n", "headpose: warning: flattered\n")
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "line"),
+    [
+        (ValueError("row 3:\nbad"), 1, "error: row 3: bad"),
+        (FileNotFoundError("gone"), 1, "error: gone"),
+        (KeyboardInterrupt(), 130, "interrupted"),
+    ],
+)
+def test_a_failure_is_one_line(monkeypatch, capsys, error, status, line):
+    def write(*_):
+        raise error
+
+    fake_report(monkeypatch, write)
+    assert main(["reproduce", "out"]) == status
+    assert capsys.readouterr().err == f"headpose: {line}\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("", "required"),
+        ("reproduce", "OUT"),
+        ("reproduce out --seed -1", "--seed"),
+        ("reproduce out --jobs 0", "--jobs"),
+        ("reproduce out --port 1", "--port"),
+        ("lab my course", "course"),
+    ],
+)
+def test_a_wrong_command_line_is_one_line(launched, capsys, command, cause):
+    with pytest.raises(SystemExit, match="2"):
+        main(command.split())
+    [line] = capsys.readouterr().err.splitlines()
+    assert cause in line
