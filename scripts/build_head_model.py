@@ -51,14 +51,14 @@ FEATURES = {
 }
 MUSCLES: dict[str, dict[str, float]] = {
     "neutral": {},
-    "smile": {"mouth-corner-puller": 0.75, "eye-*-slit": 0.25},
+    "smile": {"mouth-corner-puller": 0.6, "eye-*-slit": 0.2},
     "laugh": {
-        "mouth-corner-puller": 1,
-        "mouth-open": 0.35,
-        "mouth-upward-retraction": 0.35,
-        "eye-*-slit": 0.45,
+        "mouth-corner-puller": 0.7,
+        "mouth-open": 0.22,
+        "mouth-upward-retraction": 0.4,
+        "eye-*-slit": 0.3,
     },
-    "surprise": {"mouth-open": 0.5, "eyebrows-*-up": 0.9, "eye-*-opened-up": 0.7},
+    "surprise": {"mouth-open": 0.4, "eyebrows-*-up": 0.9, "eye-*-opened-up": 0.7},
     "frown": {"eyebrows-*-down": 0.9, "mouth-depression": 0.6, "eye-*-slit": 0.2},
     "eyes closed": {"eye-*-closure": 1},
 }
@@ -69,7 +69,7 @@ class MakeHuman:
 
     def __init__(self, assets: zipfile.Path) -> None:
         self.assets = assets
-        lines = defaultdict(list)
+        lines: dict[str, list[list[str]]] = defaultdict(list)
         for line in (assets / "3dobjs/base.obj").read_text(encoding="utf-8").splitlines():
             kind, *words = line.split() or [""]
             if kind == "f":
@@ -154,12 +154,13 @@ def build(human: MakeHuman) -> dict[str, np.ndarray]:
     eyes, teeth = np.unique(human.quads(*eye_groups)), np.unique(human.quads(*tooth_groups))
     quads = human.quads("body", *eye_groups, *tooth_groups)
     triangles = split_quads(quads[:, ((y > -34) & (np.abs(x) < 28))[quads].all(axis=0)])
+    y[np.unique(human.quads("helper-upper-teeth"))] -= 0.4  # to show below the lip
     changes = shapes(human, eyes)
 
     # Drop what no expression ever shows, such as the backs of the eyes.
     open_by_expression = [openness(vertices + c, triangles) for c in changes["expressions"]]
     shown = np.max(open_by_expression, axis=0)
-    triangles = triangles[:, shown[triangles].max(axis=0) > 0.004]
+    triangles = triangles[:, shown[triangles].max(axis=0) > 0.001]
     kept, triangles = np.unique(triangles, return_inverse=True)
 
     is_eye, is_tooth = (np.isin(np.arange(len(x)), part) for part in (eyes, teeth))
@@ -170,13 +171,13 @@ def build(human: MakeHuman) -> dict[str, np.ndarray]:
     masks = {
         "eyes": is_eye,
         "teeth": is_tooth,
-        "face": outside & (y < 3.2) & (y > -12) & (z > 5 + 0.6 * np.maximum(-5 - y, 0)),
+        "face": outside & (y < 3) & (y > -12) & (z > 5 + 0.6 * np.maximum(-5 - y, 0)),
         "skull": outside & (y > -9) & (z < 7 + y),
     }
     shades = {
         "lips": human.mask("lips"),
         "lashes": ramp(from_eye, 1.8, 1.6) * (0.45 + 0.55 * ramp(y, -0.25, 0.1)) * ~is_eye,
-        "openness": np.where(is_eye | is_tooth, shown**0.5, shown),
+        "openness": np.select([is_eye, is_tooth], [shown**0.45, 0.9 * ramp(z, 7.5, 10.8)], shown),
     }
     return {
         "vertices": vertices[:, kept].astype(np.float32),

@@ -99,7 +99,7 @@ def _expose(
     on_screen = (points - [[view.left], [view.top], [0]]) * (samples / view.width)
     pixels, spread = rasterise(on_screen.astype(np.float32), mesh.triangles, samples)
     picture = _background(scene, samples)
-    picture.put(pixels, shade(mesh, normals, scene.light, spread, shadow_size=samples // 2 + 16))
+    picture.put(pixels, shade(mesh, normals, scene.light, spread, shadow_size=samples * 3 // 4))
     return picture
 
 

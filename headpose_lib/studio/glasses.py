@@ -7,10 +7,10 @@ from .geometry import TILE, Mesh, join, sheet, unit
 
 def glasses(random: np.random.RandomState, head: np.ndarray, eye: np.ndarray) -> Mesh:
     """Frames for the ``(3, n)`` points of a ``head`` whose left eye is centred at ``eye``."""
-    x, y, z = head[:, np.abs(head[1] - eye[1]) < 1]
-    front, side = z.max() + 0.5, x[z > 3].max() + 0.3
-    width, height = random.uniform(2.3, 2.6), random.uniform(1.3, 2.1)
-    radius, shade = 0.07 + 0.17 * random.rand() ** 2, 0.01 + 0.15 * random.rand() ** 3
+    x, _, z = head[:, np.abs(head[1] - eye[1]) < 1]
+    front, side = z.max() + 0.3, x[z > 3].max() + 0.3
+    width, height = random.uniform(2.3, 2.6), random.uniform(1.3, 1.9)
+    radius, shade = 0.06 + 0.17 * random.rand() ** 2, 0.01 + 0.12 * random.rand() ** 3
 
     turn = np.linspace(0, 2 * np.pi, 21)
     circle = np.array([np.cos(turn), np.sin(turn)])

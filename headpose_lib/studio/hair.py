@@ -5,7 +5,7 @@ import numpy as np
 from .geometry import TILE, Mesh, ramp, sheet, unit
 from .looks import Looks, smooth_noise
 
-LOCKS, STEPS = 80, 14
+LOCKS, STEPS, WISPS = 96, 14, 700
 CENTRE = np.array([[0], [2.5], [1.5]])
 RADIUS = 8.8
 """The centre and rough radius of the skull."""
@@ -27,25 +27,41 @@ def hair(looks: Looks, random: np.random.RandomState, skull: np.ndarray) -> Mesh
     rays = rays.reshape(3, -1)
 
     hanging = ramp(np.abs(around), 40, 65) * bool(looks.hair_length)
-    taper = np.maximum(ramp(progress, 1.05, 0.55) * ramp(polar, 2.4, 0.6), hanging)
-    lumps = 0.07 * random.randn(LOCKS) + (0.05 + 0.3 * looks.curl) * random.randn(STEPS, LOCKS)
+    taper = np.maximum(
+        ramp(progress, 1.15, 0.5) * ramp(polar, 2.6, 0), hanging * (0.6 + 0.4 * ramp(polar, 0, 1.5))
+    )
+    lumps = 0.07 * random.randn(LOCKS) + (0.04 + 0.2 * looks.curl) * random.randn(STEPS, LOCKS)
     lift = taper * (looks.hair_volume + looks.curl + lumps * ramp(polar, 0, 0.6))
     lift += 0.12 + looks.fringe / 12 + 0.7 * ramp(drop, 0, 3) - 1.5 * ramp(drop, 6, 20)
     vertices = CENTRE + rays * (_reach(skull - CENTRE, rays) + lift.ravel())
     vertices[1] -= drop.ravel()
 
-    texels = _strand_texels(vertices - CENTRE, parting)
-    shade = np.ones(STEPS * LOCKS)
-    follow = ramp(vertices[1], -24, -6)
-    triangles = sheet(STEPS, LOCKS)
-    if looks.hair_length:
-        # Hanging hair is also seen from inside, where it lies in shadow.
-        inside = triangles[::-1, drop.ravel()[triangles].max(axis=0) > 0] + shade.size
-        triangles = np.hstack([triangles, inside])
-        vertices, texels, follow = (np.tile(array, 2) for array in (vertices, texels, follow))
-        shade = np.r_[shade, 0.4 * shade]
-    gloss = 0.035 * (1 - 0.7 * looks.curl) * shade**3
-    return Mesh(vertices, triangles, _strands(looks, random), texels, shade, gloss, follow)
+    wisps = _wisps(looks, random, vertices.reshape(3, STEPS, LOCKS))
+    triangles = np.hstack(
+        [sheet(STEPS, LOCKS), STEPS * LOCKS + np.arange(3 * WISPS).reshape(3, -1)]
+    )
+    vertices = np.hstack([vertices, wisps])
+
+    # Towards its ends, hair is also seen from inside, where it lies in shadow.
+    count = vertices.shape[1]
+    inside = count + triangles[::-1, triangles.min(axis=0) >= STEPS // 2 * LOCKS]
+    triangles, vertices = np.hstack([triangles, inside]), np.tile(vertices, 2)
+    tint = np.repeat([1, 0.45], count)
+    gloss = 0.03 * (1 - 0.7 * looks.curl) * tint**3
+    texels, follow = _strand_texels(vertices - CENTRE, parting), ramp(vertices[1], -24, -6)
+    return Mesh(vertices, triangles, _strands(looks, random), texels, tint, gloss, follow)
+
+
+def _wisps(looks: Looks, random: np.random.RandomState, locks: np.ndarray) -> np.ndarray:
+    """The corners of slivers that stray from the locks, softening the outline and the ends."""
+    step = random.randint(2, STEPS + 5, WISPS).clip(max=STEPS - 2)
+    lock = random.randint(LOCKS, size=WISPS)
+    root = locks[:, step, lock]
+    along, across = locks[:, step + 1, lock] - root, locks[:, step, (lock + 1) % LOCKS] - root
+    root = root + random.rand(WISPS) * across + 0.1 * unit(root - CENTRE)
+    tip = root + along + random.uniform(0.2, 1.2, WISPS) * unit(along)
+    tip += (0.15 + 0.4 * looks.curl) * random.randn(3, WISPS)
+    return np.hstack([root, tip, root + (0.25 + 0.3 * looks.curl) * unit(across)])
 
 
 def _lengths(
@@ -60,7 +76,7 @@ def _lengths(
         start = random.uniform(45, 80)
         fall = ramp(bearing, start, start + 22)
         lengths = (1 - fall) * (lengths + curtain) + fall * (1.7 + looks.hair_length / RADIUS)
-    return lengths * (1 + (0.008 + 0.01 * looks.fringe) * random.randn(LOCKS))
+    return lengths * (1 + (0.006 + 0.006 * looks.fringe) * random.randn(LOCKS))
 
 
 def _reach(points: np.ndarray, rays: np.ndarray) -> np.ndarray:
@@ -81,4 +97,4 @@ def _strand_texels(points: np.ndarray, parting: float) -> np.ndarray:
 def _strands(looks: Looks, random: np.random.RandomState) -> np.ndarray:
     rows = round((6 if looks.hair_length else 14) + 45 * looks.curl)
     fine, coarse = smooth_noise(random, 2 * rows, 170, TILE), smooth_noise(random, rows, 45, TILE)
-    return looks.hair * (1 + 0.2 * fine + 0.2 * coarse) ** 2
+    return looks.hair * (1 + 0.2 * fine + 0.14 * coarse) ** 2

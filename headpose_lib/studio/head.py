@@ -34,8 +34,9 @@ def head(looks: Looks, random: np.random.RandomState) -> Mesh:
     base = model()
     maleness = random.uniform(0.75, 1) if looks.male else random.uniform(0, 0.2)
     sex, age = [1 - maleness, maleness], [1 - looks.age, looks.age]
-    vertices = base["vertices"] + blend("types", np.kron(looks.ancestry, np.kron(sex, age)))
-    vertices += blend("features", random.normal(0, 0.3, len(base["features"])).clip(-0.7, 0.7))
+    ancestry = 0.79 * looks.ancestry + 0.07
+    vertices = base["vertices"] + blend("types", np.kron(ancestry, np.kron(sex, age)))
+    vertices += blend("features", random.normal(0, 0.28, len(base["features"])).clip(-0.55, 0.55))
 
     x, y, z = base["vertices"].astype(float)
     eyes, teeth, lips = base["eyes"], base["teeth"], base["lips"]
@@ -45,8 +46,12 @@ def head(looks: Looks, random: np.random.RandomState) -> Mesh:
     texels[:, teeth] = [[1], [TILE + 1]]
 
     lip_shade = random.uniform(0.25, 0.45) if looks.male else random.uniform(0.3, 0.65)
-    tint = base["openness"] * (1 - lip_shade * lips) * (1 - 0.9 * base["lashes"])
-    gloss = random.uniform(0.03, 0.1) * (1 + lips) * base["openness"] ** 2 * ramp(y, -14, -11)
+    tint = (
+        base["openness"] ** random.uniform(1.1, 1.7)
+        * (1 - lip_shade * lips)
+        * (1 - 0.9 * base["lashes"])
+    )
+    gloss = random.uniform(0.03, 0.14) * (1 + lips) * base["openness"] ** 2 * ramp(y, -14, -11)
     texture = np.vstack(
         [skin_texture(looks, random), eye_texture(looks, random, EYE_TEXELS_PER_CM)]
     )

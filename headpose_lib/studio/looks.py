@@ -41,14 +41,14 @@ class Looks:
 
         male, age = chance(0.55), random.rand() ** 2
         ancestry = random.dirichlet([0.2, 0.25, 0.45])
-        hair = 0.012 + 0.03 * random.rand() + 0.2 * ancestry[2] * random.rand() ** 3
+        hair = 0.01 + 0.025 * random.rand() + 0.17 * ancestry[2] * random.rand() ** 3
         shaved, long = male and chance(0.15), chance(0.12 if male else 0.8)
         return cls(
             male=male,
             age=age,
             ancestry=ancestry,
-            skin=ancestry @ [0.17, 0.44, 0.52] * random.uniform(0.85, 1.15),
-            hair=random.uniform(0.12, 0.35) if chance(age - 0.45) else hair,
+            skin=np.dot(ancestry, [0.17, 0.42, 0.5]) * random.uniform(0.85, 1.15),
+            hair=random.uniform(0.08, 0.3) if chance(age - 0.45) else hair,
             hair_volume=0 if shaved else random.uniform(0.8, 2.2),
             hair_length=random.uniform(7, 19) if long else 0,
             curl=random.uniform(0.5, 1) if chance(0.12 + 0.5 * ancestry[0]) else 0,

@@ -1,6 +1,6 @@
 """Put a numbered person together, and pose them."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -33,10 +33,15 @@ def _assemble(person: int) -> Mesh:
     return mesh._replace(texture=mesh.texture.astype(np.float32))
 
 
+@cache
+def _change(expression: str) -> np.ndarray:
+    return blend("expressions", np.array(EXPRESSIONS) == expression)
+
+
 @lru_cache(maxsize=32)
 def _with_expression(person: int, expression: str) -> tuple[Mesh, np.ndarray]:
     mesh = _assemble(person)
-    change = blend("expressions", np.array(EXPRESSIONS) == expression)
+    change = _change(expression)
     vertices = mesh.vertices.copy()
     vertices[:, : change.shape[1]] += change
     return mesh._replace(vertices=vertices), vertex_normals(vertices, mesh.triangles)
@@ -51,7 +56,11 @@ def posed(scene: Scene) -> tuple[Mesh, np.ndarray]:
     def turn(vectors: np.ndarray) -> np.ndarray:
         return body_turn @ vectors + mesh.follow * ((head_turn - body_turn) @ vectors)
 
-    vertices = turn(mesh.vertices - NECK) + head_turn @ (NECK - MIDDLE)
+    # Eyelids follow the gaze up and down.
+    vertices = mesh.vertices - NECK
+    lids = _change("eyes closed")
+    vertices[:, : lids.shape[1]] -= lids * scene.gaze[1] / 60 * (scene.expression != "eyes closed")
+    vertices = turn(vertices) + head_turn @ (NECK - MIDDLE)
     # An eye is a ball, so sliding its texture is as good as turning it.
     texels = mesh.texels.copy()
     texels[:, model()["eyes"]] -= EYE_RADIUS * EYE_TEXELS_PER_CM * rotation(*scene.gaze)[:2, 2:]
