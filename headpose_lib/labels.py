@@ -89,6 +89,17 @@ class Grid:
         return np.array([np.diff(axis).min() if len(axis) > 1 else STEP for axis in self.axes])
 
     @property
+    def finest_step(self) -> float:
+        """The finest step of any angle that varies: paper B's τ."""
+        steps = [np.diff(axis).min() for axis in self.axes if len(axis) > 1]
+        return float(min(steps, default=STEP))
+
+    def holds(self, poses: ArrayLike) -> np.ndarray:
+        """For each angle, whether all the poses lie on the grid's lines."""
+        pairs = zip(as_poses(poses).round(3).T, self.points.T, strict=True)
+        return np.array([np.isin(angles, lines).all() for angles, lines in pairs])
+
+    @property
     def sheet_axes(self) -> tuple[np.ndarray, ...]:
         """The axes in the order of a sheet's rows and columns: ``(pitches, yaws)``."""
         return self.axes[::-1]
@@ -136,11 +147,37 @@ def most_likely(distributions: np.ndarray, grid: Grid = PAPER_GRID) -> np.ndarra
     return grid.points[np.argmax(distributions, axis=-1)]
 
 
-def quantile(distributions: np.ndarray, grid: Grid = PAPER_GRID, share: float = 0.5) -> np.ndarray:
-    """For each angle, the first grid value with at least ``share`` of the probability up to it."""
-    angles = []
-    for column in grid.points.T:
-        values = np.unique(column)
-        below = distributions @ (column[:, None] <= values)
-        angles.append(values[np.argmax(below >= share * below[..., -1:], axis=-1)])
-    return np.stack(angles, axis=-1)
+def mismatch(
+    distributions: np.ndarray, grid: Grid = PAPER_GRID, tau: ArrayLike = STEP
+) -> np.ndarray:
+    """How far each of ``(n, len(grid))`` distributions is from the ideal one of each grid pose.
+
+    It is the squared distance, in units of an ideal distribution's mean squared length.
+    """
+    ideal = gaussian_mld(grid.points, grid, tau)
+    lengths = np.vecdot(ideal, ideal)
+    own = np.vecdot(distributions, distributions)[:, None]
+    return (own - 2 * distributions @ ideal.T + lengths) / lengths.mean()
+
+
+def local_peak(values: np.ndarray, grid: Grid = PAPER_GRID) -> np.ndarray:
+    """The top of a parabola through the largest of each row and its neighbours, along each axis."""
+    sheets = grid.sheets(values)
+    rows = np.arange(len(sheets))
+    best = np.unravel_index(sheets.reshape(len(rows), -1).argmax(axis=1), sheets.shape[1:])
+    peaks = []
+    for k, axis in enumerate(grid.sheet_axes):
+        peak = axis[best[k]].astype(float)
+        if len(axis) >= 3:
+            three = best[k].clip(1, len(axis) - 2) + np.arange(-1, 2)[:, None]
+            x, y = axis[three], sheets[(rows, *best[:k], three, *best[k + 1 :])]
+            # A parabola's slope is a straight line, known halfway between each two points.
+            (rise, fall), (left, right) = (
+                np.diff(y, axis=0) / np.diff(x, axis=0),
+                (x[1:] + x[:-1]) / 2,
+            )
+            hill = rise > fall
+            top = left + (right - left) * rise / np.where(hill, rise - fall, 1)
+            peak = np.where(hill, top.clip(x[0], x[2]), peak)
+        peaks.append(peak)
+    return np.stack(peaks[::-1], axis=1)

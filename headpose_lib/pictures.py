@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .checks import check_count, check_positive
+
 CONTEXT = 1.3
 """The side of a crop, as a multiple of the face box's longer side."""
 
@@ -55,8 +57,7 @@ def _sampling(n_in: int, start: float, length: float, n_out: int) -> np.ndarray:
     Its triangular filter widens when shrinking, which prevents aliasing. Beyond the ends of the
     row, the end pixels repeat.
     """
-    if n_out < 1:
-        raise ValueError(f"A picture's size must be at least 1 pixel, got {n_out}.")
+    check_count("size", n_out)
     step = length / n_out
     reach = max(step, 1.0)
     centres = start + step * (np.arange(n_out)[:, None] + 0.5) - 0.5
@@ -74,11 +75,20 @@ def resample(pictures: np.ndarray, region: Box, size: int) -> np.ndarray:
     return rows @ pictures @ np.ascontiguousarray(columns.T)
 
 
-def resize(pictures: ArrayLike, size: int) -> np.ndarray:
-    """Resize one picture or many to ``size`` x ``size`` pixels."""
+def resize(
+    pictures: ArrayLike, size: int, zoom: float = 1, shift: tuple[float, float] = (0, 0)
+) -> np.ndarray:
+    """Resize one picture or many to ``size`` x ``size`` pixels.
+
+    ``zoom`` magnifies the middle: ``zoom=CONTEXT`` turns a crop back into the bare face box.
+    ``shift`` moves the view right and down, in fractions of the picture's side.
+    """
     array = as_pictures(pictures)
+    check_positive("zoom", zoom)
     height, width = array.shape[-2:]
-    return array if height == width == size else resample(array, Box(0, 0, width, height), size)
+    left, top = ((1 - 1 / zoom) / 2 + offset for offset in shift)
+    region = Box(left * width, top * height, width / zoom, height / zoom)
+    return array if region == (0, 0, size, size) and zoom == 1 else resample(array, region, size)
 
 
 def crop(picture: ArrayLike, box: Box, size: int = 64) -> np.ndarray:

@@ -4,7 +4,7 @@ Paper A's HOG is ``equalise``, ``gradients``, ``cell_histograms``, ``group_block
 ``normalise``, in that order (lessons 01 and 02). Paper B uses Felzenszwalb's (lesson 05).
 """
 
-from .descriptors import BlockHOG, FelzenszwalbHOG, Pixels
+from .descriptors import BlockHOG, Descriptor, FelzenszwalbHOG, Pixels, SteadyHOG
 from .felzenszwalb import felzenszwalb_cells
 from .filters import KERNELS, equalise, gradients, kernel_pair, polar
 from .histograms import (
@@ -21,8 +21,10 @@ __all__ = [
     "KERNELS",
     "NORMS",
     "BlockHOG",
+    "Descriptor",
     "FelzenszwalbHOG",
     "Pixels",
+    "SteadyHOG",
     "bin_centres",
     "cell_histograms",
     "dominant_directions",

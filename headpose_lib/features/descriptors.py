@@ -15,13 +15,14 @@ from .felzenszwalb import felzenszwalb_cells
 from .filters import equalise, gradients
 from .histograms import cell_histograms, group_blocks, normalise, spread_blocks
 
-_PIXELS_PER_CHUNK = 2**16
+_PIXELS_PER_CHUNK = 2**17
 
 
 class Descriptor(TransformerMixin, BaseEstimator, ABC):
-    """Resizes pictures to ``size`` and describes them. There is nothing to learn."""
+    """Resizes pictures by ``size`` and ``zoom``, and describes them. There is nothing to learn."""
 
     size: int
+    zoom: float
 
     @abstractmethod
     def _describe(self, pictures: np.ndarray) -> np.ndarray:
@@ -35,7 +36,7 @@ class Descriptor(TransformerMixin, BaseEstimator, ABC):
         check_count("size", self.size)
 
         def describe(chunk: np.ndarray) -> np.ndarray:
-            return self._describe(resize(chunk, self.size)).reshape(len(chunk), -1)
+            return self._describe(resize(chunk, self.size, self.zoom)).reshape(len(chunk), -1)
 
         return map_chunks(describe, as_batch(X), rows=max(1, _PIXELS_PER_CHUNK // self.size**2))
 
@@ -49,8 +50,9 @@ class Descriptor(TransformerMixin, BaseEstimator, ABC):
 class Pixels(Descriptor):
     """The grey values themselves: paper A's baseline (lesson 03)."""
 
-    def __init__(self, *, size: int = 48, equalise: bool = False):
+    def __init__(self, *, size: int = 48, zoom: float = 1, equalise: bool = False):
         self.size = size
+        self.zoom = zoom
         self.equalise = equalise
 
     def _describe(self, pictures: np.ndarray) -> np.ndarray:
@@ -62,7 +64,7 @@ class BlockHOG(Descriptor):
 
     Parameters
     ----------
-    size : pictures are resized to this many pixels a side
+    size, zoom : see ``pictures.resize``
     equalise : equalise the grey values first
     kernel : a name in ``KERNELS``, or weights; see ``kernel_pair``
     cell, bins, wrap, dominant, interpolate : see ``cell_histograms``
@@ -75,6 +77,7 @@ class BlockHOG(Descriptor):
         self,
         *,
         size: int = 48,
+        zoom: float = 1,
         equalise: bool = True,
         kernel: str | ArrayLike = "central",
         cell: int = 8,
@@ -87,6 +90,7 @@ class BlockHOG(Descriptor):
         norm: str = "l2",
     ):
         self.size = size
+        self.zoom = zoom
         self.equalise = equalise
         self.kernel = kernel
         self.cell = cell
@@ -120,9 +124,46 @@ class BlockHOG(Descriptor):
 class FelzenszwalbHOG(Descriptor):
     """Paper B's features: 9 x 9 cells x 31 = 2,511 values by default (lesson 05)."""
 
-    def __init__(self, *, size: int = 32, cell: int = 3):
+    def __init__(self, *, size: int = 32, zoom: float = 1, cell: int = 3):
         self.size = size
+        self.zoom = zoom
         self.cell = cell
 
     def _describe(self, pictures: np.ndarray) -> np.ndarray:
         return felzenszwalb_cells(pictures, self.cell)
+
+
+class SteadyHOG(Descriptor):
+    """Felzenszwalb's HOG of several views, each averaged over four small shifts (lesson 09).
+
+    Parameters
+    ----------
+    size, zoom : see ``pictures.resize``
+    cell : the side of a cell in pixels
+    views : a further zoom for each view. At 0.8 the cells that survive cover the whole picture.
+    shift : how far each view moves diagonally, as a fraction of the picture; 0 turns it off
+    """
+
+    def __init__(
+        self,
+        *,
+        size: int = 64,
+        zoom: float = 1,
+        cell: int = 8,
+        views: tuple[float, ...] = (0.8, 1.25),
+        shift: float = 0.04,
+    ):
+        self.size = size
+        self.zoom = zoom
+        self.cell = cell
+        self.views = views
+        self.shift = shift
+
+    def _describe(self, pictures: np.ndarray) -> np.ndarray:
+        offsets = sorted({-self.shift, self.shift})
+        views = []
+        for zoom in self.views:
+            moved = (resize(pictures, self.size, zoom, (x, y)) for x in offsets for y in offsets)
+            cells = [felzenszwalb_cells(view, self.cell) for view in moved]
+            views.append(normalise(np.sum(cells, axis=0).reshape(len(pictures), -1)))
+        return normalise(np.hstack(views))

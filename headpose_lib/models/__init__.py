@@ -1,0 +1,77 @@
+"""The methods as unfitted scikit-learn estimators. They take crops of any size and resize them.
+
+Defaults are the settings that measure best; ``preset="paper"`` is the recipe as published. Further
+keywords go to ``set_params``, as in ``hog_svm(pca__n_components=10, features__kernel="sobel")``.
+"""
+
+from typing import Any
+
+from sklearn.decomposition import PCA
+from sklearn.pipeline import Pipeline
+from sklearn.svm import SVC
+
+from ..checks import check_choice
+from ..features import BlockHOG, Descriptor, FelzenszwalbHOG, Pixels, SteadyHOG
+from ..pictures import CONTEXT
+from .kernel import KernelMLD
+from .maxent import MaxEnt
+from .mld import ContinuousMLD, DiscreteMLD
+
+__all__ = [
+    "ContinuousMLD",
+    "DiscreteMLD",
+    "KernelMLD",
+    "MaxEnt",
+    "continuous_mld",
+    "discrete_mld",
+    "gray_svm",
+    "hog_svm",
+    "kernel_mld",
+]
+
+
+def _is_paper(preset: str) -> bool:
+    check_choice("preset", preset, ["default", "paper"])
+    return preset == "paper"
+
+
+def _pca_svm(features: Descriptor) -> Pipeline:
+    return Pipeline(
+        [
+            ("features", features.set_params(zoom=CONTEXT)),
+            ("pca", PCA(n_components=3, svd_solver="randomized", random_state=0)),
+            ("svm", SVC(kernel="rbf")),
+        ]
+    )
+
+
+def gray_svm(**params: Any) -> Pipeline:
+    """Paper A's baseline: pixels, three principal components, an SVM (lesson 04).
+
+    The paper does not say whether it is equalised; ``features__equalise=True`` makes it so.
+    """
+    return _pca_svm(Pixels()).set_params(**params)
+
+
+def hog_svm(preset: str = "default", **params: Any) -> Pipeline:
+    """Paper A's method: HOG, three principal components, an SVM (lesson 04)."""
+    return _pca_svm(BlockHOG.paper() if _is_paper(preset) else BlockHOG()).set_params(**params)
+
+
+def discrete_mld(**params: Any) -> DiscreteMLD:
+    """Paper B's baseline: the grid pose that a maximum-entropy model finds likeliest (lesson 05)."""
+    return DiscreteMLD(FelzenszwalbHOG(zoom=CONTEXT)).set_params(**params)
+
+
+def continuous_mld(preset: str = "default", **params: Any) -> ContinuousMLD:
+    """Paper B's method: the top of a polynomial surface through the logits (lesson 07).
+
+    The paper's orders are (4, 8), which needs a grid of at least 4 pitches and 8 yaws.
+    """
+    orders = (4, 8) if _is_paper(preset) else "aicc"
+    return ContinuousMLD(FelzenszwalbHOG(zoom=CONTEXT), orders=orders).set_params(**params)
+
+
+def kernel_mld(**params: Any) -> KernelMLD:
+    """The kit's most accurate model: kernel ridge regression onto label distributions (lesson 09)."""
+    return KernelMLD(SteadyHOG()).set_params(**params)

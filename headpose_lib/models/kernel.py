@@ -1,0 +1,152 @@
+"""Kernel ridge regression onto label distributions (lesson 09)."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import cho_factor, cho_solve, solve, solve_triangular
+from scipy.special import softmax
+from sklearn.utils.validation import check_is_fitted
+
+from ..checks import check_count, check_positive
+from ..chunks import map_chunks
+from ..features import Descriptor
+from ..labels import Grid, gaussian_mld, local_peak, mismatch, most_likely
+from ..pictures import as_batch
+from .base import PoseModel
+
+_LEAST_TAU = 30.0
+
+
+def rbf(a: np.ndarray, b: np.ndarray, gamma: float) -> np.ndarray:
+    """``exp(-gamma |a - b|²)`` for all pairs of rows.
+
+    scikit-learn's ``rbf_kernel`` does the same in float64, several times slower.
+    """
+    kernel = a @ b.T
+    kernel *= 2 * gamma
+    kernel -= gamma * np.vecdot(a, a)[:, None]
+    kernel -= gamma * np.vecdot(b, b)
+    return np.exp(kernel, out=kernel)
+
+
+class KernelMLD(PoseModel):
+    """Predicts a label distribution in closed form, and names the pose whose ideal one is nearest.
+
+    Parameters
+    ----------
+    features : the descriptor of a picture
+    gamma : the RBF kernel's steepness; the default suits descriptors of length 1
+    alpha : the ridge penalty
+    tau : the distributions' width in degrees; by default 30, or the grid's step where that is wider
+    grid : by default ``Grid.from_poses`` of the training poses
+    mirror : also learn from each picture's mirror image, with yaw and roll negated
+    snap : name grid poses only; by default for those angles whose training labels lie on the grid
+    temperature : how much ``labels.mismatch`` makes a pose e times less credible; it sets the
+        uncertainty, and never moves the estimate
+    max_rows : larger training sets are split at random into parts of at most this many rows, whose
+        predictions are averaged. That keeps the time to fit linear and its working memory bounded.
+    """
+
+    def __init__(
+        self,
+        features: Descriptor,
+        *,
+        gamma: float = 1.5,
+        alpha: float = 0.003,
+        tau: ArrayLike | None = None,
+        grid: Grid | None = None,
+        mirror: bool = True,
+        snap: bool | None = None,
+        temperature: float = 0.1,
+        max_rows: int = 10_000,
+    ):
+        self.features = features
+        self.gamma = gamma
+        self.alpha = alpha
+        self.tau = tau
+        self.grid = grid
+        self.mirror = mirror
+        self.snap = snap
+        self.temperature = temperature
+        self.max_rows = max_rows
+
+    def _prepare(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        """Settle the grid, and return the features and label distributions to learn from."""
+        for name in ("gamma", "alpha", "temperature"):
+            check_positive(name, getattr(self, name))
+        check_count("max_rows", self.max_rows)
+        pictures, poses = self._training_set(X, y)
+        if self.mirror:
+            pictures = np.concatenate([pictures, pictures[:, :, ::-1]])
+            poses = np.concatenate([poses, poses * [-1, 1, -1][: poses.shape[1]] + 0.0])
+        self.grid_ = self.grid or Grid.from_poses(poses)
+        self.tau_ = np.maximum(self.grid_.steps, _LEAST_TAU) if self.tau is None else self.tau
+        self.snap_ = self.grid_.holds(poses) if self.snap is None else self.snap
+        targets = gaussian_mld(poses, self.grid_, self.tau_).astype(np.float32)
+        return self.features.transform(pictures), targets
+
+    def _factor(self, features: np.ndarray) -> tuple[np.ndarray, bool]:
+        """The Cholesky factor of ``K + alpha I``."""
+        kernel = rbf(features, features, self.gamma)
+        kernel.flat[:: len(kernel) + 1] += self.alpha
+        return cho_factor(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from ``(n, size, size)`` pictures and their poses of one to three angles."""
+        self.examples_, targets = self._prepare(X, y)
+        self.dual_coef_ = np.empty_like(targets)
+        parts = -(-len(targets) // self.max_rows)
+        for rows in np.array_split(np.random.default_rng(0).permutation(len(targets)), parts):
+            self.dual_coef_[rows] = cho_solve(
+                self._factor(self.examples_[rows]), targets[rows] / parts, check_finite=False
+            )
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The regression's raw output over ``grid_.points``, which may dip below zero."""
+        check_is_fitted(self, "dual_coef_")
+
+        def regress(chunk: np.ndarray) -> np.ndarray:
+            return rbf(self.features.transform(chunk), self.examples_, self.gamma) @ self.dual_coef_
+
+        return map_chunks(regress, as_batch(X), rows=256)
+
+    def predict_distribution(self, X: ArrayLike) -> np.ndarray:
+        positive = self.decision_function(X).clip(1e-12, None)
+        return positive / positive.sum(axis=1, keepdims=True)
+
+    def decode(self, output: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Turn ``decision_function``'s output into poses and their standard deviations."""
+        match = -mismatch(output, self.grid_, self.tau_)
+        poses = np.where(self.snap_, most_likely(match, self.grid_), local_peak(match, self.grid_))
+        belief, points = softmax(match / self.temperature, axis=1), self.grid_.points
+        variance = belief @ points**2 - 2 * poses * (belief @ points) + poses**2
+        return self._like_y(poses), self._like_y(np.sqrt(variance.clip(0, None)))
+
+    def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
+        """The poses; with ``return_std``, also each angle's standard deviation in degrees."""
+        poses, std = self.decode(self.decision_function(X))
+        return (poses, std) if return_std else poses
+
+    def held_out(self, X: ArrayLike, y: ArrayLike, folds: Iterable[np.ndarray]) -> list[np.ndarray]:
+        """For each fold of row numbers, the raw output for those rows after fitting on the others.
+
+        One kernel matrix serves all folds: with ``G = (K + alpha I)⁻¹``, the held-out residuals of
+        the rows ``r`` are ``G[r, r]⁻¹ (G targets)[r]``. It needs memory for the whole matrix.
+        """
+        features, targets = self._prepare(X, y)
+        root, _ = self._factor(features)
+        identity = np.eye(len(root), dtype=root.dtype, order="F")
+        inverse_root = solve_triangular(
+            root, identity, lower=True, overwrite_b=True, check_finite=False
+        )
+        dual = inverse_root.T @ (inverse_root @ targets)
+        outputs = []
+        for fold in folds:
+            rows = np.concatenate([fold, fold + len(root) // 2]) if self.mirror else fold
+            columns = inverse_root[:, rows]
+            residuals = solve((columns.T @ columns).astype(float), dual[rows], assume_a="pos")
+            outputs.append((targets[rows] - residuals)[: len(fold)])
+        return outputs
