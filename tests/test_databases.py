@@ -12,7 +12,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from headpose_lib.datasets import load_cvl, load_folder, load_pie, load_pointing04, read_picture
+from headpose_lib.datasets import (
+    load,
+    load_cvl,
+    load_folder,
+    load_pie,
+    load_pointing04,
+    read_picture,
+)
 from headpose_lib.datasets import pointing04 as module
 from headpose_lib.pictures import Box, crop
 
@@ -67,9 +74,9 @@ def test_folders_and_archives_load_alike(copy, tmp_path, kind, top_folder):
 
 def test_a_changed_picture_is_not_served_from_the_cache(copy, monkeypatch):
     monkeypatch.setenv("HEADPOSE_POINTING04", str(copy))
-    load_pointing04()
+    assert load("pointing04", size=8).images.shape == (3, 8, 8)
     save(copy / "Person01" / "person01160+15+30.jpg", grey=51)
-    np.testing.assert_allclose(load_pointing04().images[0], 0.2, atol=1e-6)
+    np.testing.assert_allclose(load_pointing04(size=8).images[0], 0.2, atol=1e-6)
 
 
 def test_an_archive_is_never_unpacked(copy, tmp_path, monkeypatch):

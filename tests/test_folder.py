@@ -38,6 +38,7 @@ TABLES = {
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", " , "),
     "signs": CLEAN.replace("30", "+30°").replace("-45", "−45"),
+    "full-width digits": CLEAN.replace("-7.5", "－７．５"),
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n").replace("person,,", "person,roll,"),
     "title": 'Our "faces; file, yaw\n\n' + CLEAN,

@@ -61,6 +61,14 @@ def test_a_sideways_photo_is_turned_upright(format):
     np.testing.assert_allclose(picture, RAMP / 255, atol=0.04)
 
 
+def test_a_malformed_exif_tag_does_not_stop_the_turn():
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010F] = 6, "Maker"
+    text_as_resolution = exif.tobytes().replace(b"\x01\x0f", b"\x01\x1a")
+    content = saved(Image.fromarray(np.rot90(RAMP)), "JPEG", exif=text_as_resolution, dpi=(72, 72))
+    np.testing.assert_allclose(read_picture(content), RAMP / 255, atol=0.04)
+
+
 def test_transparent_pixels_are_white():
     image = Image.new("RGBA", (2, 1), (0, 0, 0, 0))
     image.putpixel((1, 0), (0, 0, 0, 255))

@@ -6,12 +6,13 @@ from .faces import FIVE_YAWS, Faces
 from .pointing04 import load_pointing04
 from .reading import read_picture
 from .rendered import studio_continuous, studio_even, studio_grid, studio_lighting
-from .sources import load_folder
+from .sources import load, load_folder
 
 __all__ = [
     "FIVE_YAWS",
     "Faces",
     "find_face",
+    "load",
     "load_cvl",
     "load_folder",
     "load_pie",

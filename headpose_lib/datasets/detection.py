@@ -10,9 +10,9 @@ from PIL import Image
 from ..pictures import Box, as_pictures
 
 _WORKING_SIDE = 400
-# The detector's square takes in the forehead. Measured against Pointing'04's labels, a
-# brow-to-chin box has this fraction of its side, and a centre lower by this fraction.
-_SHRINK, _DROP = 0.75, 0.05
+# The detector's square takes in the forehead. A brow-to-chin box has this fraction of its side,
+# and a centre lower by this fraction: midway between Pointing'04's boxes and the studio's.
+_SHRINK, _DROP = 0.82, 0.09
 
 
 @cache
@@ -36,15 +36,12 @@ def find_face(picture: ArrayLike) -> Box | None:
     smallest = max(24, shorter // 10)
     if shorter <= smallest:
         return None
-    # A lenient search also finds faces in shirts and bookshelves, so it only comes second.
-    for neighbours in (10, 4):
-        found = _cascade().detect_multi_scale(
-            np.array(small), 1.1, 1, (smallest, smallest), (shorter, shorter), neighbours
-        )
-        if found:
-            face = max(found, key=lambda face: face["width"])
-            scale = grey.shape[1] / small.width
-            left, top, side = (scale * face[key] for key in ("c", "r", "width"))
-            margin = (1 - _SHRINK) / 2 * side
-            return Box(left + margin, top + margin + _DROP * side, _SHRINK * side, _SHRINK * side)
-    return None
+    found = _cascade().detect_multi_scale(
+        np.array(small), 1.1, 1, min_size=(smallest, smallest), max_size=(shorter, shorter)
+    )
+    if not found:
+        return None
+    face = max(found, key=lambda face: face["width"])
+    left, top, side = (face[key] * grey.shape[1] / small.width for key in ("c", "r", "width"))
+    margin = (1 - _SHRINK) / 2 * side
+    return Box(left + margin, top + margin + _DROP * side, _SHRINK * side, _SHRINK * side)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..pictures import Box, crop, resample
 from ..progress import progress
@@ -44,14 +45,15 @@ def load_photos(photos: Iterable[Photo], name: str, size: int) -> Faces:
         )
     images = np.empty((len(photos), size, size), np.float32)
     uncropped = []
-    for index, photo in enumerate(progress(photos, "Reading pictures")):
-        try:
-            picture = read_picture(photo.path)
-            images[index] = _frame(picture, photo, size)
-        except (OSError, ValueError) as error:
-            raise ValueError(f"{photo.where}: {error}") from None
-        if not photo.box and max(picture.shape) > 1.25 * min(picture.shape):
-            uncropped.append(photo.path.name)
+    with threadpool_limits(1):  # On a busy machine, threads slow such small products tenfold.
+        for index, photo in enumerate(progress(photos, "Reading pictures")):
+            try:
+                picture = read_picture(photo.path)
+                images[index] = _frame(picture, photo, size)
+            except (OSError, ValueError) as error:
+                raise ValueError(f"{photo.where}: {error}") from None
+            if not photo.box and max(picture.shape) > 1.25 * min(picture.shape):
+                uncropped.append(photo.path.name)
     if uncropped:
         warnings.warn(
             f"{len(uncropped):,} pictures, such as {uncropped[0]}, have no face box and are not "

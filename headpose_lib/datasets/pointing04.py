@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pooch
+from threadpoolctl import threadpool_limits
 
 from ..pictures import Box, crop
 from ..progress import progress
@@ -147,7 +148,8 @@ def _crop_all(pairs: list[tuple[_File, _File]], size: int) -> np.ndarray:
     code = cache.fingerprint(*(Path(inspect.getfile(f)) for f in (crop, read_picture, _face)))
 
     def build() -> cache.Arrays:
-        faces = [_face(*pair, size) for pair in progress(pairs, "Reading Pointing'04")]
+        with threadpool_limits(1):
+            faces = [_face(*pair, size) for pair in progress(pairs, "Reading Pointing'04")]
         return {"images": np.stack(faces)}
 
     key = {"files": digest.hexdigest(), "code": code, "size": size}

@@ -40,6 +40,8 @@ def _decode(file: BinaryIO, name: str) -> np.ndarray:
         ):
             if image.width * image.height > MAX_PIXELS:
                 raise ValueError(_TOO_LARGE)
+            image.getexif()
+            image.info.pop("exif", None)  # Or Pillow rewrites it, and fails on any malformed tag.
             ImageOps.exif_transpose(image, in_place=True)
             return _grey(image)
     except UnidentifiedImageError:
@@ -49,7 +51,11 @@ def _decode(file: BinaryIO, name: str) -> np.ndarray:
         )
     except Image.DecompressionBombError:
         cause = _TOO_LARGE
-    except (OSError, SyntaxError) as error:  # Pillow raises both for damaged files.
+    except (
+        OSError,
+        SyntaxError,
+        IndexError,
+    ) as error:  # Pillow raises all three for damaged files.
         cause = f"it is damaged ({error})"
     except ValueError as error:
         cause = str(error).rstrip(".")

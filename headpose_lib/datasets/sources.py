@@ -1,14 +1,30 @@
 """Choose the loader for a name or a path."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from .databases import cvl_files, load_cvl, load_pie, pie_files
 from .faces import Faces
 from .labelled import load_labelled
 from .pointing04 import is_pointing04, load_pointing04
+from .rendered import studio_grid
 
 _ARCHIVES = (".gz", ".tgz", ".tar", ".bz2", ".xz", ".zip")
+
+
+def load(
+    source: str | os.PathLike[str], studio: Callable[..., Faces] = studio_grid, size: int = 64
+) -> Faces:
+    """The switch at the top of a lesson: ``"studio"``, ``"pointing04"`` or a path.
+
+    ``"studio"`` calls the function ``studio``, and a path goes to `load_folder`.
+    """
+    if source == "studio":
+        return studio(size=size)
+    if source == "pointing04":
+        return load_pointing04(size=size)
+    return load_folder(source, size)
 
 
 def load_folder(path: str | os.PathLike[str], size: int = 64) -> Faces:

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -75,6 +76,7 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str]) -> I
 
 def _to_number(text: str) -> float:
     """Read ``+30``, ``−7,5`` or ``15°``. Anything that is no number becomes NaN."""
+    text = unicodedata.normalize("NFKC", text)
     text = re.sub(_DEGREES, "", text).replace(",", ".").replace("−", "-").replace("–", "-")
     try:
         return float(text)
