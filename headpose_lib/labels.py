@@ -88,12 +88,6 @@ class Grid:
         """The finest step along each axis."""
         return np.array([np.diff(axis).min() if len(axis) > 1 else STEP for axis in self.axes])
 
-    @property
-    def finest_step(self) -> float:
-        """The finest step of any angle that varies: paper B's τ."""
-        steps = [np.diff(axis).min() for axis in self.axes if len(axis) > 1]
-        return float(min(steps, default=STEP))
-
     def holds(self, poses: ArrayLike) -> np.ndarray:
         """For each angle, whether all the poses lie on the grid's lines."""
         pairs = zip(as_poses(poses).round(3).T, self.points.T, strict=True)

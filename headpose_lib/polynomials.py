@@ -178,4 +178,4 @@ def choose_orders(
     scores = criterion_map(sheets, axes, criterion)
     first = np.minimum(least, scores.shape)
     allowed = scores[tuple(slice(order - 1, None) for order in first)]
-    return tuple((first + _argmax(allowed[None])[0]).tolist())
+    return tuple((first + _argmax(-allowed[None])[0]).tolist())

@@ -23,7 +23,7 @@ class DiscreteMLD(PoseModel):
     Parameters
     ----------
     features : the descriptor of a picture
-    tau : the distributions' width in degrees; by default the grid's finest step
+    tau : the distributions' width in degrees; by default each angle's finest step on the grid
     grid : by default ``Grid.from_poses`` of the training poses
     alpha, loss : see ``MaxEnt``
 
@@ -51,7 +51,7 @@ class DiscreteMLD(PoseModel):
         """Learn from ``(n, size, size)`` pictures and their poses of one to three angles."""
         pictures, poses = self._training_set(X, y)
         self.grid_ = self.grid or Grid.from_poses(poses)
-        self.tau_ = self.grid_.finest_step if self.tau is None else self.tau
+        self.tau_ = self.grid_.steps if self.tau is None else self.tau
         targets = gaussian_mld(poses, self.grid_, self.tau_)
         learner = MaxEnt(self.alpha, loss=self.loss)
         self.learner_ = learner.fit(self.features.transform(pictures), targets)

@@ -1,0 +1,14 @@
+"""Put sliders on any function that returns panels::
+
+    def view(yaw):
+        return plots.picture(studio.render(yaw=yaw), f"yaw {yaw}°")
+
+    Explorer(view, question="Which way is negative?", alt="A head", yaw=slider("Yaw (°)", -90, 90, 0))
+
+A redraw is quick while the panels' frames (limits, ticks, labels, legends) stay as they are.
+"""
+
+from .controls import choice, slider, steps, text, toggle
+from .explorer import Explorer
+
+__all__ = ["Explorer", "choice", "slider", "steps", "text", "toggle"]
