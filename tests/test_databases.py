@@ -179,3 +179,5 @@ def test_pie_as_laid_out(tmp_path, table):
         assert faces.details["flash"].tolist() == 2 * [2, 2, 13]
     with pytest.raises(ValueError, match=r"no pictures from the cameras \[9\]"):
         load_pie(tmp_path / "PIE", {27: 0, 9: 45})
+    with pytest.raises(ValueError, match="from -180° to 180°"):
+        load_pie(tmp_path / "PIE", {27: np.nan})

@@ -50,6 +50,8 @@ def load_pie(
     if not files:
         raise FileNotFoundError(f"{folder} holds no PIE pictures, such as 04000/ILLUM/27_02.jpg.")
     yaws = {int(camera): yaw for camera, yaw in (cameras or _read_cameras(folder)).items()}
+    if not all(abs(yaw) <= 180 for yaw in yaws.values()):
+        raise ValueError(f"Each camera's yaw must be from -180° to 180°, got {yaws}.")
     photos = []
     for file in files:
         if not (match := re.fullmatch(r"(\d+)_(\d+)", file.stem)):
