@@ -78,7 +78,7 @@ class BlockHOG(Descriptor):
         *,
         size: int = 48,
         zoom: float = 1,
-        equalise: bool = True,
+        equalise: bool = False,
         kernel: str | ArrayLike = "central",
         cell: int = 8,
         bins: int = 9,
