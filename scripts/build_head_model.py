@@ -11,7 +11,8 @@ features                changes of one feature each, to be added or subtracted
 expressions             one change for each of studio.EXPRESSIONS
 eyes, teeth             which vertices those are
 face, skull             the vertices that the face box encloses, and those that hair lies on
-lips, lashes, openness  from 0 to 1 at each vertex; openness is low in creases and cavities
+lips, lashes            how far each vertex belongs to those, from 0 to 1
+openness                how much light reaches each vertex: little in creases and cavities
 """
 
 import argparse
@@ -49,12 +50,13 @@ FEATURES = {
     ("in", "out"): "eyes/*-eye-trans mouth/mouth-laugh-lines",
     ("concave", "convex"): "nose/nose-curve",
 }
+UNITS, SIDES = "expression/units/caucasian/", ("left", "right")
 MUSCLES: dict[str, dict[str, float]] = {
-    "neutral": {},
+    "neutral": {"mouth-corner-puller": 0.13, "eye-*-opened-up": 0.12, "eyebrows-*-inner-up": 0.15},
     "smile": {"mouth-corner-puller": 0.6, "eye-*-slit": 0.2},
     "laugh": {
         "mouth-corner-puller": 0.7,
-        "mouth-open": 0.22,
+        "mouth-open": 0.25,
         "mouth-upward-retraction": 0.4,
         "eye-*-slit": 0.3,
     },
@@ -106,7 +108,6 @@ class MakeHuman:
 def shapes(human: MakeHuman, eyes: np.ndarray) -> dict[str, list[np.ndarray]]:
     kinds = product(("african", "asian", "caucasian"), ("female", "male"), ("young", "old"))
     types = [human.target("macrodetails/" + "-".join(kind)) for kind in kinds]
-    still = np.zeros_like(human.vertices)
     return {
         # These also change a person's height. Keep the eyes where they were.
         "types": [change - change[:, eyes].mean(axis=1, keepdims=True) for change in types],
@@ -116,14 +117,8 @@ def shapes(human: MakeHuman, eyes: np.ndarray) -> dict[str, list[np.ndarray]]:
             for name in names.split()
         ],
         "expressions": [
-            sum(
-                (
-                    weight * human.target(f"expression/units/caucasian/{unit}", ("left", "right"))
-                    for unit, weight in MUSCLES[expression].items()
-                ),
-                start=still,
-            )
-            for expression in EXPRESSIONS
+            np.sum([w * human.target(UNITS + unit, SIDES) for unit, w in MUSCLES[name].items()], 0)
+            for name in EXPRESSIONS
         ],
     }
 
@@ -154,13 +149,21 @@ def build(human: MakeHuman) -> dict[str, np.ndarray]:
     eyes, teeth = np.unique(human.quads(*eye_groups)), np.unique(human.quads(*tooth_groups))
     quads = human.quads("body", *eye_groups, *tooth_groups)
     triangles = split_quads(quads[:, ((y > -34) & (np.abs(x) < 28))[quads].all(axis=0)])
-    y[np.unique(human.quads("helper-upper-teeth"))] -= 0.4  # to show below the lip
+    upper = np.isin(np.arange(len(x)), human.quads("helper-upper-teeth"))
+    y[upper] -= 0.4  # to show below the lip
+    z[teeth] -= 0.25  # but never through it
     changes = shapes(human, eyes)
 
-    # Drop what no expression ever shows, such as the backs of the eyes.
+    # Behind closed lips, teeth would glint through the gap. Fold them away inside the skull.
+    for name, change in zip(EXPRESSIONS, changes["expressions"], strict=True):
+        if "mouth-open" not in MUSCLES[name]:
+            change[:, teeth] = -vertices[:, teeth]
+
+    # Drop what no expression ever shows, such as the backs of the eyes, but keep the whole mouth.
     open_by_expression = [openness(vertices + c, triangles) for c in changes["expressions"]]
     shown = np.max(open_by_expression, axis=0)
-    triangles = triangles[:, shown[triangles].max(axis=0) > 0.001]
+    mouth = (np.abs(y + 6.5) < 4.5) & (z > 1)
+    triangles = triangles[:, (mouth | (shown > 0.001))[triangles].any(axis=0)]
     kept, triangles = np.unique(triangles, return_inverse=True)
 
     is_eye, is_tooth = (np.isin(np.arange(len(x)), part) for part in (eyes, teeth))
@@ -171,13 +174,15 @@ def build(human: MakeHuman) -> dict[str, np.ndarray]:
     masks = {
         "eyes": is_eye,
         "teeth": is_tooth,
-        "face": outside & (y < 3) & (y > -12) & (z > 5 + 0.6 * np.maximum(-5 - y, 0)),
+        "face": outside & (y < 3) & (y > -12) & (z > 8),
         "skull": outside & (y > -9) & (z < 7 + y),
     }
     shades = {
         "lips": human.mask("lips"),
         "lashes": ramp(from_eye, 1.8, 1.6) * (0.45 + 0.55 * ramp(y, -0.25, 0.1)) * ~is_eye,
-        "openness": np.select([is_eye, is_tooth], [shown**0.45, 0.9 * ramp(z, 7.5, 10.8)], shown),
+        "openness": np.select(
+            [is_eye, is_tooth], [shown**0.45, ramp(z, 7.5, 10) * np.where(upper, 1.8, 0.7)], shown
+        ),
     }
     return {
         "vertices": vertices[:, kept].astype(np.float32),

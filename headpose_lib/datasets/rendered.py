@@ -14,13 +14,14 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from .. import pictures, studio
+from ..checks import check_count
 from ..pictures import Box
 from ..progress import progress
 from ..studio import EXPRESSIONS, Light, Scene
 from ..studio.camera import cropped
 from ..studio.head import MODEL
 from ..studio.looks import dice
-from ..studio.scene import check_number, check_whole
+from ..studio.scene import check_number
 from . import cache
 from .faces import FIVE_YAWS, Faces
 
@@ -58,9 +59,10 @@ def studio_lighting(
     """
     check_number("harshness", harshness, 0, 1)
     check_number("roll", roll, 0, 180)
-    name = {0: "even light", 1: "harsh light"}.get(harshness, f"light of harshness {harshness:g}")
+    named: dict[float, str] = {0: "even light", 1: "harsh light"}
+    name = named.get(harshness, f"light of harshness {harshness:g}")
     options = {"harshness": float(harshness), "roll": float(roll), "expressions": bool(expressions)}
-    return _data_set(name, _flash_shots, people, size, seed, **options)
+    return _data_set(name, _flash_shots, people, size, seed, options)
 
 
 def studio_even(
@@ -72,7 +74,7 @@ def studio_even(
     """
     check_number("roll", roll, 0, 180)
     options = {"roll": float(roll), "expressions": bool(expressions)}
-    return _data_set("even light", _even_shots, people, size, seed, **options)
+    return _data_set("even light", _even_shots, people, size, seed, options)
 
 
 def studio_grid(*, people: int = 15, size: int = 64, seed: int = 0) -> Faces:
@@ -80,26 +82,25 @@ def studio_grid(*, people: int = 15, size: int = 64, seed: int = 0) -> Faces:
 
     People are numbered from 0. ``details["series"]`` is 1 or 2.
     """
-    faces = _data_set("pose grid", _grid_shots, people, size, seed)
+    faces = _data_set("pose grid", _grid_shots, people, size, seed, {})
     series = np.tile(np.repeat([1, 2], len(GRID_POSES)), people)
     return replace(faces, details={**faces.details, "series": series})
 
 
-def studio_continuous(*, people: int = 400, size: int = 64, seed: int = 0) -> Faces:
+def studio_continuous(*, people: int = 500, size: int = 64, seed: int = 0) -> Faces:
     """Any yaw within ±90° and pitch within ±60°, as varied as ordinary photographs.
 
     Light, roll, expression, gaze, lens, background, blur, noise and face box differ in every
     picture. People are numbered from 1000, with 20 pictures each.
     """
-    return _data_set("any pose", _everyday_shots, people, size, seed, first=1000)
+    return _data_set("any pose", _everyday_shots, people, size, seed, {}, first=1000)
 
 
-def _slip(random: np.random.RandomState, spread: float, looseness: float = 1) -> Box:
-    """An imperfect face box: each edge is off by about ``spread`` of the face."""
-    left, top, right, bottom = (
-        0.5 + looseness * np.array([-0.5, -0.5, 0.5, 0.5]) + random.normal(0, spread, 4)
-    )
-    return Box(left, top, right - left, bottom - top)
+def _slip(random: np.random.RandomState, spread: float, shape: tuple[float, float] = (1, 1)) -> Box:
+    """A face box of about this width and height, and off by about ``spread`` of the face."""
+    across, down, wider, taller = spread * random.standard_normal(4).clip(-2.5, 2.5)
+    width, height = shape[0] * (1 + wider), shape[1] * (1 + taller)
+    return Box(across + (1 - width) / 2, down + (1 - height) / 2, width, height)
 
 
 def _seated(random: np.random.RandomState, yaw: float, roll: float, expressions: bool) -> Scene:
@@ -117,7 +118,7 @@ def _seated(random: np.random.RandomState, yaw: float, roll: float, expressions:
 
 def _even_shots(random: np.random.RandomState, roll: float, expressions: bool) -> Shots:
     for yaw in FIVE_YAWS:
-        yield replace(_seated(random, yaw, roll, expressions), shoulders=1), _slip(random, 0.03)
+        yield replace(_seated(random, yaw, roll, expressions), shoulders=1), _slip(random, 0.025)
 
 
 def _flash_shots(
@@ -128,7 +129,7 @@ def _flash_shots(
         flash = random.uniform([-90, -10, 0.8, 0.01], [90, 45, 1.8, 0.05])
         light = Light(*(even + harshness * (flash - even)))
         scene = _seated(random, yaw, roll, expressions)
-        yield replace(scene, light=light, shoulders=1, background=0.3), _slip(random, 0.03)
+        yield replace(scene, light=light, shoulders=1, background=0.3), _slip(random, 0.025)
 
 
 def _grid_shots(random: np.random.RandomState) -> Shots:
@@ -143,18 +144,19 @@ def _grid_shots(random: np.random.RandomState) -> Shots:
     for sitting, (yaw, pitch) in product(sittings, GRID_POSES):
         yield (
             replace(sitting, yaw=yaw, pitch=pitch, seed=random.randint(2**31 - 1)),
-            _slip(random, 0.04),
+            _slip(random, 0.035),
         )
 
 
 def _everyday_shots(random: np.random.RandomState) -> Shots:
     for _ in range(POSES_EACH):
-        lamp, exposure = random.uniform(0.15, 0.85), random.uniform(0.6, 1.6)
-        plain, loose = random.rand() < 0.4, random.rand() < 0.25
+        lamp, exposure = random.uniform(0.15, 0.85), random.lognormal(0.1, 0.5)
+        plain, loose = random.rand() < 0.55, random.rand() < 0.2
+        yaw, pitch = random.uniform(-90, 90), random.uniform(-60, 60)
         scene = Scene(
-            yaw=random.uniform(-90, 90),
-            pitch=random.uniform(-60, 60),
-            roll=random.normal(0, 6),
+            yaw=yaw,
+            pitch=pitch,
+            roll=random.normal(0, 5),
             light=Light(
                 random.normal(0, 40),
                 random.uniform(-10, 60),
@@ -162,16 +164,20 @@ def _everyday_shots(random: np.random.RandomState) -> Shots:
                 (1 - lamp) * exposure,
             ),
             expression=EXPRESSIONS[random.randint(len(EXPRESSIONS)) * (random.rand() < 0.5)],
-            gaze=(random.uniform(-20, 20), random.uniform(-12, 12)),
+            # Eyes tend to lead the head, though they may as well be on the camera.
+            gaze=(yaw * random.uniform(-0.3, 0.4), pitch * random.uniform(-0.3, 0.7)),
             shoulders=random.uniform(0.2, 1),
-            distance=random.uniform(50, 250),
-            background=random.uniform(0.1, 0.95),
-            clutter=random.uniform(0, 0.1 if plain else 1),
+            distance=random.uniform(50, 300),
+            background=random.uniform(0.65 if plain else 0.1, 1),
+            clutter=random.uniform(0, 0.08 if plain else 1),
+            contrast=random.uniform(0.9, 1.7),
             blur=random.uniform(0, 0.8),
-            noise=random.uniform(0, 0.015),
+            noise=random.uniform(0, 0.012),
             seed=random.randint(2**31 - 1),
         )
-        yield scene, _slip(random, 0.05, random.uniform(1.05, 1.35) if loose else 1)
+        # A face detector's boxes are loose; those that people draw hug the features.
+        scale = random.uniform(1, 1.35)
+        yield scene, _slip(random, 0.07, (scale, scale) if loose else (0.75, 0.9))
 
 
 def _sitting(person: int, shots: Shots, size: int) -> cache.Arrays:
@@ -199,13 +205,13 @@ def _data_set(
     people: int,
     size: int,
     seed: int,
+    options: dict[str, Any],
     first: int = 0,
-    **options: Any,
 ) -> Faces:
     """Photograph each person as ``plan`` says. Fewer people give the start of the same set."""
-    check_whole("people", people, 1)
-    check_whole("size", size, 1, 2048)
-    check_whole("seed", seed)
+    check_count("people", people)
+    check_count("size", size)
+    check_count("seed", seed, least=0)
 
     def build() -> cache.Arrays:
         jobs = (

@@ -6,18 +6,20 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from .. import pictures
+from ..checks import check_count
 from ..pictures import Box
 from .geometry import Mesh
 from .head import model
 from .looks import dice, smooth_noise
 from .people import posed
 from .raster import rasterise
-from .scene import Light, Scene, check_whole
+from .scene import Light, Scene
 from .shading import shade
 
 PORTRAIT = Box(-17.5, -16.5, 35, 35)
 """What a whole picture takes in, in centimetres from the middle of the head."""
 EXACT = Box(0, 0, 1, 1)
+CHEEK = 1.2
 
 
 def render(
@@ -80,8 +82,10 @@ def _project(vertices: np.ndarray, distance: float) -> np.ndarray:
 
 
 def _face_box(points: np.ndarray) -> Box:
-    outline = points[:2, model()["face"]]
-    return Box(*outline.min(axis=1), *np.ptp(outline, axis=1))
+    """Enclose the brows, nose and chin, with a margin at the sides for the cheeks."""
+    features = points[:2, model()["face"]]
+    (left, top), (width, height) = features.min(axis=1), np.ptp(features, axis=1)
+    return Box(left - CHEEK, top, width + 2 * CHEEK, height)
 
 
 def _within(view: Box, box: Box, size: int) -> Box:
@@ -94,12 +98,12 @@ def _expose(
     scene: Scene, mesh: Mesh, normals: np.ndarray, points: np.ndarray, view: Box, size: int
 ) -> np.ndarray:
     """Draw ``view`` larger than ``size``, so that shrinking it smooths the edges."""
-    check_whole("size", size, 1, 2048)
+    check_count("size", size)
     samples = max(128, int(size) + min(int(size), 128))
     on_screen = (points - [[view.left], [view.top], [0]]) * (samples / view.width)
     pixels, spread = rasterise(on_screen.astype(np.float32), mesh.triangles, samples)
     picture = _background(scene, samples)
-    picture.put(pixels, shade(mesh, normals, scene.light, spread, shadow_size=samples * 3 // 4))
+    picture.put(pixels, shade(mesh, normals, scene.light, spread, shadow_size=samples * 5 // 8))
     return picture
 
 
@@ -121,8 +125,9 @@ def _background(scene: Scene, size: int) -> np.ndarray:
 
 
 def _develop(scene: Scene, picture: np.ndarray) -> np.ndarray:
+    picture = picture.astype(float) ** scene.contrast
     if scene.blur:
         picture = gaussian_filter(picture, scene.blur)
     if scene.noise:
-        picture = picture + dice(scene.seed, 2).normal(0, scene.noise, picture.shape)
+        picture += dice(scene.seed, 2).normal(0, scene.noise, picture.shape)
     return picture.clip(0, 1).astype(np.float32)

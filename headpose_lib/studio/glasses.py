@@ -5,10 +5,10 @@ import numpy as np
 from .geometry import TILE, Mesh, join, sheet, unit
 
 
-def glasses(random: np.random.RandomState, head: np.ndarray, eye: np.ndarray) -> Mesh:
-    """Frames for the ``(3, n)`` points of a ``head`` whose left eye is centred at ``eye``."""
+def glasses(random: np.random.RandomState, head: np.ndarray, eye: tuple[float, float]) -> Mesh:
+    """Frames for the ``(3, n)`` points of a ``head`` whose left eye has ``eye`` as its x and y."""
     x, _, z = head[:, np.abs(head[1] - eye[1]) < 1]
-    front, side = z.max() + 0.3, x[z > 3].max() + 0.3
+    front, side = z.max() + 0.3, x[z > 3].max() + 0.2
     width, height = random.uniform(2.3, 2.6), random.uniform(1.3, 1.9)
     radius, shade = 0.06 + 0.17 * random.rand() ** 2, 0.01 + 0.12 * random.rand() ** 3
 

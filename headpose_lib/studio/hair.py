@@ -5,7 +5,7 @@ import numpy as np
 from .geometry import TILE, Mesh, ramp, sheet, unit
 from .looks import Looks, smooth_noise
 
-LOCKS, STEPS, WISPS = 96, 14, 700
+LOCKS, STEPS, WISPS = 80, 13, 500
 CENTRE = np.array([[0], [2.5], [1.5]])
 RADIUS = 8.8
 """The centre and rough radius of the skull."""
@@ -42,9 +42,9 @@ def hair(looks: Looks, random: np.random.RandomState, skull: np.ndarray) -> Mesh
     )
     vertices = np.hstack([vertices, wisps])
 
-    # Towards its ends, hair is also seen from inside, where it lies in shadow.
+    # Away from the crown, hair is also seen from inside, where it lies in shadow.
     count = vertices.shape[1]
-    inside = count + triangles[::-1, triangles.min(axis=0) >= STEPS // 2 * LOCKS]
+    inside = count + triangles[::-1, vertices[1, triangles].min(axis=0) < 7.5]
     triangles, vertices = np.hstack([triangles, inside]), np.tile(vertices, 2)
     tint = np.repeat([1, 0.45], count)
     gloss = 0.03 * (1 - 0.7 * looks.curl) * tint**3
@@ -60,8 +60,8 @@ def _wisps(looks: Looks, random: np.random.RandomState, locks: np.ndarray) -> np
     along, across = locks[:, step + 1, lock] - root, locks[:, step, (lock + 1) % LOCKS] - root
     root = root + random.rand(WISPS) * across + 0.1 * unit(root - CENTRE)
     tip = root + along + random.uniform(0.2, 1.2, WISPS) * unit(along)
-    tip += (0.15 + 0.4 * looks.curl) * random.randn(3, WISPS)
-    return np.hstack([root, tip, root + (0.25 + 0.3 * looks.curl) * unit(across)])
+    tip += (0.12 + 0.25 * looks.curl) * random.randn(3, WISPS)
+    return np.hstack([root, tip, root + (0.35 + 0.4 * looks.curl) * unit(across)])
 
 
 def _lengths(

@@ -29,6 +29,12 @@ def blend(name: str, weights: np.ndarray) -> np.ndarray:
     return np.einsum("k,kij->ij", weights * SHAPE_UNIT, model()[name])
 
 
+def _waves(points: np.ndarray, random: np.random.RandomState, length: float) -> np.ndarray:
+    """A smooth random value for each point, of spread 1, from waves about ``length`` long."""
+    phases = random.normal(0, 2 * np.pi / length, (8, 3)) @ points + random.uniform(0, 7, (8, 1))
+    return np.sin(phases).sum(axis=0) / 2
+
+
 def head(looks: Looks, random: np.random.RandomState) -> Mesh:
     """Skin, clothes, eyes and teeth."""
     base = model()
@@ -36,21 +42,25 @@ def head(looks: Looks, random: np.random.RandomState) -> Mesh:
     sex, age = [1 - maleness, maleness], [1 - looks.age, looks.age]
     ancestry = 0.79 * looks.ancestry + 0.07
     vertices = base["vertices"] + blend("types", np.kron(ancestry, np.kron(sex, age)))
-    vertices += blend("features", random.normal(0, 0.28, len(base["features"])).clip(-0.55, 0.55))
+    vertices += blend("features", random.normal(0, 0.28, len(base["features"])).clip(-0.5, 0.5))
 
     x, y, z = base["vertices"].astype(float)
+    # Nobody is symmetrical, or has the average proportions.
+    vertices *= random.normal([1.02, 1.0, 1.0], 0.018)[:, None]
+    vertices += 0.08 * np.array([_waves(base["vertices"], random, 40) for _ in range(3)])
     eyes, teeth, lips = base["eyes"], base["teeth"], base["lips"]
     texels = skin_texels(x, y, z)
     on_eye = np.array([x[eyes] - np.sign(x[eyes]) * np.abs(x[eyes]).mean(), y[eyes]])
     texels[:, eyes] = on_eye * EYE_TEXELS_PER_CM + [[TILE / 2], [1.5 * TILE]]
-    texels[:, teeth] = [[1], [TILE + 1]]
+    texels[:, teeth] = [[1], [TILE + 1]]  # the white of the eye
 
-    lip_shade = random.uniform(0.25, 0.45) if looks.male else random.uniform(0.3, 0.65)
+    lip_shade = random.uniform(0.32, 0.5) if looks.male else random.uniform(0.3, 0.65)
     tint = (
         base["openness"] ** random.uniform(1.1, 1.7)
         * (1 - lip_shade * lips)
         * (1 - 0.9 * base["lashes"])
     )
+    tint *= 1 + 0.07 * _waves(vertices, random, 20) + 0.04 * _waves(vertices, random, 7)
     gloss = random.uniform(0.03, 0.14) * (1 + lips) * base["openness"] ** 2 * ramp(y, -14, -11)
     texture = np.vstack(
         [skin_texture(looks, random), eye_texture(looks, random, EYE_TEXELS_PER_CM)]

@@ -52,7 +52,7 @@ class Looks:
             hair_volume=0 if shaved else random.uniform(0.8, 2.2),
             hair_length=random.uniform(7, 19) if long else 0,
             curl=random.uniform(0.5, 1) if chance(0.12 + 0.5 * ancestry[0]) else 0,
-            fringe=random.uniform(1, 3.5) if chance(0.4) else 0,
+            fringe=random.uniform(1, 4.2) if chance(0.4) else 0,
             receding=male * age * random.rand(),
             beard=random.uniform(0.5, 1) if male and chance(0.3) else male * 0.25 * random.rand(),
             glasses=chance(0.28),

@@ -24,7 +24,7 @@ def skin_texture(looks: Looks, random: np.random.RandomState) -> np.ndarray:
     """Skin, with brows, beard, the roots of the hair, and a shirt."""
     grain, blotches = smooth_noise(random, 110, 200, TILE), smooth_noise(random, 24, 16, TILE)
     texture = looks.skin * (1 + 0.025 * grain + (0.025 + 0.04 * looks.age) * blotches)
-    texture *= 1 - random.uniform(0.15, 0.55) * _spot(16, 0.1, 13, 1.3)  # round the eyes
+    texture *= 1 - random.uniform(0.15, 0.5) * _spot(16, 0.1, 13, 1.3)  # round the eyes
     texture *= 1 - random.uniform(0, 0.2 + 0.2 * looks.age) * _spot(16, -1.5, 9, 0.4)  # under them
     fold = np.interp(HEIGHT, [-8, -6.5, -5, -3.4], [18, 17.5, 14.5, 9])  # from nose to mouth
     texture *= 1 - random.uniform(0, 0.15 + 0.25 * looks.age) * _spot(fold, -5.2, 1.8, 1.7)
@@ -41,7 +41,7 @@ def skin_texture(looks: Looks, random: np.random.RandomState) -> np.ndarray:
         )
 
     neckline = np.interp(BEARING, [0, 35, 85, 180], [random.uniform(-21, -18.5), -17.8, -15.4, -14])
-    cloth = (0.015 + 0.6 * random.rand() ** 3) * (1 + 0.04 * grain)
+    cloth = random.choice([0.015, 0.75, 0.03, 0.08, 0.05]) * (1 + 0.04 * grain)
     collar = 1 - 0.35 * ramp(np.abs(neckline - HEIGHT - 0.9), 0.25, 0)
     return texture + ramp(neckline - HEIGHT, -0.1, 0.1) * (cloth * collar - texture)
 
@@ -62,7 +62,7 @@ def _brows(looks: Looks, random: np.random.RandomState) -> np.ndarray:
 def _beard(looks: Looks, random: np.random.RandomState) -> np.ndarray:
     cheek = np.interp(BEARING, [0, 9, 20, 40, 58, 68], [-5, -4.9, -5.9, -5.6, -3.8, -1])
     jaw = np.interp(BEARING, [0, 45, 72], [-12.6, -11.6, -7])
-    mouth = ramp(np.hypot(BEARING / 14, (HEIGHT + 7.15) / 1.2), 0.8, 1.2)
+    mouth = ramp(np.hypot(BEARING / 14, (HEIGHT + 7) / 1.05), 0.8, 1.2)
     reach = 24 if random.rand() < 0.3 else 70  # a goatee, or from ear to ear
     sides = looks.beard * ramp(BEARING, reach + 5, reach - 5)
     return sides * mouth * ramp(cheek - HEIGHT, -0.4, 0.7) * ramp(HEIGHT - jaw, -1, 1)
@@ -74,5 +74,5 @@ def eye_texture(looks: Looks, random: np.random.RandomState, texels_per_cm: floa
     up = across[:, None] - 0.05
     radius = np.sqrt(across**2 + up**2)
     iris = 0.025 + 0.16 * looks.ancestry[2] * random.rand() ** 2
-    rings = np.interp(radius, [0.18, 0.23, 0.45, 0.56, 0.63], [0.004, iris, iris, 0.02, 0.62])
+    rings = np.interp(radius, [0.18, 0.23, 0.45, 0.56, 0.63], [0.004, iris, iris, 0.02, 0.72])
     return rings + 0.9 * ramp((across - 0.15) ** 2 + (up - 0.12) ** 2, 0.01, 0.002)

@@ -26,9 +26,8 @@ def _assemble(person: int) -> Mesh:
     if looks.hair_volume:
         parts.append(hair(looks, random, vertices[:, base["skull"]]))
     if looks.glasses:
-        parts.append(
-            glasses(random, vertices, np.abs(vertices[:, base["eyes"]]).mean(axis=1) * [1, 0, 1])
-        )
+        x, y, _ = vertices[:, base["eyes"]]
+        parts.append(glasses(random, vertices, (np.abs(x).mean(), y.mean())))
     mesh = join(parts)
     return mesh._replace(texture=mesh.texture.astype(np.float32))
 
@@ -51,7 +50,7 @@ def posed(scene: Scene) -> tuple[Mesh, np.ndarray]:
     """The person of a scene as the camera finds them, and their normals."""
     mesh, normals = _with_expression(scene.person, scene.expression)
     head_turn = rotation(scene.yaw, scene.pitch, scene.roll)
-    body_turn = rotation(scene.shoulders * scene.yaw, 0.3 * scene.pitch, 0.3 * scene.roll)
+    body_turn = rotation(scene.shoulders * scene.yaw, 0.4 * scene.pitch, 0.3 * scene.roll)
 
     def turn(vectors: np.ndarray) -> np.ndarray:
         return body_turn @ vectors + mesh.follow * ((head_turn - body_turn) @ vectors)

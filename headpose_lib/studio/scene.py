@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from math import inf, isfinite
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
+from ..checks import check_choice, check_count
 from .head import EXPRESSIONS
 
 
@@ -15,13 +16,6 @@ def check_number(name: str, value: Any, low: float = -inf, high: float = inf) ->
     if not low <= float(value) <= high:
         limits = f"at least {low}" if high == inf else f"from {low} to {high}"
         raise ValueError(f"{name} must be {limits}, got {value}.")
-
-
-def check_whole(name: str, value: Any, low: int = 0, high: int = 2**32 - 1) -> None:
-    """Raise a ValueError unless ``value`` is an integer from ``low`` to ``high``."""
-    if not isinstance(value, Integral):
-        raise ValueError(f"{name} must be a whole number, got {value!r}.")
-    check_number(name, value, low, high)
 
 
 @dataclass(frozen=True)
@@ -38,8 +32,8 @@ class Light:
 
     azimuth: float = 25
     elevation: float = 25
-    strength: float = 0.75
-    ambient: float = 0.5
+    strength: float = 0.85
+    ambient: float = 0.55
 
     def __post_init__(self) -> None:
         check_number("azimuth", self.azimuth)
@@ -63,6 +57,7 @@ class Scene:
     distance : from the camera, in centimetres; nearer gives stronger perspective
     background : its grey, from 0 to 1
     clutter : the contrast of random things in the background, from 0 to 1
+    contrast : each grey is raised to this power, so above 1 the shadows deepen
     blur : the standard deviation of a Gaussian blur, in pixels
     noise : the standard deviation of each pixel's noise
     seed : picks the clutter and the noise
@@ -79,17 +74,19 @@ class Scene:
     distance: float = 150
     background: float = 0.82
     clutter: float = 0
+    contrast: float = 1
     blur: float = 0
     noise: float = 0
     seed: int = 0
 
     def __post_init__(self) -> None:
         for name in ("person", "seed"):
-            check_whole(name, getattr(self, name))
+            check_count(name, getattr(self, name), least=0)
         for name in ("yaw", "pitch", "roll"):
             check_number(name, getattr(self, name), -180, 180)
         for name in ("shoulders", "background", "clutter", "noise"):
             check_number(name, getattr(self, name), 0, 1)
+        check_number("contrast", self.contrast, 0.1, 10)
         check_number("blur", self.blur, 0, 100)
         check_number("distance", self.distance, 40)
         if not isinstance(self.gaze, tuple) or len(self.gaze) != 2:
@@ -98,5 +95,4 @@ class Scene:
             check_number("gaze", angle, -45, 45)
         if not isinstance(self.light, Light):
             raise ValueError(f"light must be a studio.Light(...), got {self.light!r}.")
-        if self.expression not in EXPRESSIONS:
-            raise ValueError(f"expression must be one of {EXPRESSIONS}, got {self.expression!r}.")
+        check_choice("expression", self.expression, EXPRESSIONS)
