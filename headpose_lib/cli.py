@@ -54,6 +54,15 @@ def _parser() -> argparse.ArgumentParser:
         "--jobs", metavar="N", type=_jobs, default=-1, help="cores to use (default: -1, all)"
     )
     command.set_defaults(run=_reproduce)
+
+    command = commands.add_parser(
+        "export",
+        help="write the lessons as static HTML",
+        description="Write the saved lessons to OUT as HTML pages, with an index.html. Pages of "
+        "an earlier export are replaced; no other file is touched.",
+    )
+    command.add_argument("out", metavar="OUT", type=_path, help="the folder to write to")
+    command.set_defaults(run=_export)
     return parser
 
 
@@ -77,6 +86,12 @@ def _reproduce(args: argparse.Namespace) -> None:
     from .report import write
 
     print(f"Wrote {write(args.out, args.data, args.seed, args.jobs)}")
+
+
+def _export(args: argparse.Namespace) -> None:
+    from .export import write
+
+    print(f"Wrote {write(args.out)}")
 
 
 def _attach_values(arguments: list[str]) -> list[str]:
