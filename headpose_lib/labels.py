@@ -141,17 +141,14 @@ def most_likely(distributions: np.ndarray, grid: Grid = PAPER_GRID) -> np.ndarra
     return grid.points[np.argmax(distributions, axis=-1)]
 
 
-def mismatch(
-    distributions: np.ndarray, grid: Grid = PAPER_GRID, tau: ArrayLike = STEP
-) -> np.ndarray:
-    """How far each of ``(n, len(grid))`` distributions is from the ideal one of each grid pose.
+def match(outputs: np.ndarray, grid: Grid = PAPER_GRID, tau: ArrayLike = STEP) -> np.ndarray:
+    """How well each of ``(n, len(grid))`` outputs matches the ideal distribution of each grid pose.
 
-    It is the squared distance, in units of an ideal distribution's mean squared length.
+    It is the output's component along that ideal, scaled so that a perfect match is about 1.
     """
-    ideal = gaussian_mld(grid.points, grid, tau)
-    lengths = np.vecdot(ideal, ideal)
-    own = np.vecdot(distributions, distributions)[:, None]
-    return (own - 2 * distributions @ ideal.T + lengths) / lengths.mean()
+    ideals = gaussian_mld(grid.points, grid, tau)
+    lengths = np.linalg.norm(ideals, axis=1)
+    return outputs @ ideals.T / (lengths * np.median(lengths))
 
 
 def local_peak(values: np.ndarray, grid: Grid = PAPER_GRID) -> np.ndarray:

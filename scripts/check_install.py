@@ -72,16 +72,16 @@ def status(url: str) -> int | None:
         return None
 
 
-def wait_for_server(process: subprocess.Popen) -> dict:
+def wait_for_server(process: subprocess.Popen, runtime: Path, log: Path) -> dict:
     """What the server says of itself, once it answers."""
     deadline = time.monotonic() + 180
     while process.poll() is None and time.monotonic() < deadline:
-        files = list(Path(os.environ["JUPYTER_RUNTIME_DIR"]).glob("jpserver-*.json"))
+        files = list(runtime.glob("jpserver-*.json"))
         time.sleep(0.5)  # Also lets the server finish writing the file.
         for server in (json.loads(file.read_bytes()) for file in files):
             if status(f"{server['url']}api"):
                 return server
-    sys.exit(f"FAILED: JupyterLab did not start.\n{Path('lab.log').read_text('utf-8', 'replace')}")
+    sys.exit(f"FAILED: JupyterLab did not start.\n{log.read_text('utf-8', 'replace')}")
 
 
 def check_lab(programs: Path) -> None:
@@ -91,7 +91,9 @@ def check_lab(programs: Path) -> None:
         subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process,
     ):
         try:
-            server = wait_for_server(process)
+            server = wait_for_server(
+                process, Path(os.environ["JUPYTER_RUNTIME_DIR"]), Path("lab.log")
+            )
             lesson = f"{server['url']}api/contents/00_start_here.ipynb"
             check(server["hostname"] in ("localhost", "127.0.0.1"), "JupyterLab is on loopback")
             check(status(lesson) == 403, "it refuses a visitor without the token")

@@ -8,7 +8,6 @@ shows as an error until its cell is run again.
 
 import os
 import sys
-import time
 from pathlib import Path
 
 import nbformat
@@ -16,33 +15,50 @@ from nbclient import NotebookClient
 
 from headpose_lib.shipped import NOTEBOOKS
 
+LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
+DATA_LINE = 'DATA = "studio"'
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
 
+FIND_EXPLORERS = """
+import gc
 
-def execute(path: Path) -> None:
+from headpose_lib.explorers import Explorer
+
+explorers = [thing for thing in gc.get_objects() if type(thing) is Explorer]
+assert explorers, "this lesson has no explorer"
+"""
+"""Code that, run after a lesson and in its kernel, lists its ``explorers``."""
+
+SWEEP = FIND_EXPLORERS + "for explorer in explorers:\n    explorer.sweep()"
+
+
+def execute(path: Path, data: str = "studio", then: str = "") -> nbformat.NotebookNode:
+    """Run a lesson on ``data``, and ``then`` more code. The file stays as it is."""
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata = nbformat.from_dict(METADATA)
-    NotebookClient(
-        notebook,
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        resources={"metadata": {"path": path.parent}},
-    ).execute()
+    if data != "studio":
+        (switch,) = (cell for cell in notebook.cells if cell.source.startswith(DATA_LINE))
+        switch.source = f"DATA = {data!r}"
+    if then:
+        notebook.cells.append(nbformat.v4.new_code_cell(then))
+    client = NotebookClient(notebook, store_widget_state=False, coalesce_streams=True)
+    return client.execute(env=os.environ | {"TQDM_DISABLE": "1"})
+
+
+def save(notebook: nbformat.NotebookNode, path: Path) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
+        cell.metadata.pop("execution", None)
         for output in cell.get("outputs", []):
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
     nbformat.write(notebook, path)
 
 
 if __name__ == "__main__":
-    os.environ["TQDM_DISABLE"] = "1"
-    for notebook_path in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.glob("*.ipynb")):
-        start = time.perf_counter()
-        execute(notebook_path)
-        print(f"{notebook_path.name}: {time.perf_counter() - start:.0f} s")
+    for lesson in [Path(name) for name in sys.argv[1:]] or LESSONS:
+        save(execute(lesson), lesson)
+        print(f"Saved {lesson.name}")

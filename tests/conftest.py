@@ -4,11 +4,11 @@ import os
 from collections import defaultdict
 
 import pytest
-from lessons import SWEEP
 from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell
 
 from headpose_lib import datasets
+from scripts.execute_notebooks import SWEEP
 
 os.environ["TQDM_DISABLE"] = "1"  # for the lessons' kernels: saved notebooks hold no progress bars
 

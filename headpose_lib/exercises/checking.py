@@ -119,7 +119,7 @@ class Question(Exercise):
 
 @dataclass(kw_only=True, repr=False)
 class Task(Exercise):
-    """A function to write, which must agree with ``answer`` on every tuple of arguments in ``cases``.
+    """A function to write, which must agree with ``answer`` on all ``cases`` of arguments.
 
     ``mistakes`` maps what to tell the student to a function that makes that mistake. Put a case
     that is small enough to read first.

@@ -40,6 +40,11 @@ def text(label: str, value: str = "") -> ipywidgets.ValueWidget:
     return ipywidgets.Text(description=label, value=value, continuous_update=False)
 
 
+def upload(label: str) -> ipywidgets.ValueWidget:
+    """A button that takes one file. Its value is ``()``, or one entry with a ``content``."""
+    return ipywidgets.FileUpload(description=label)
+
+
 def extremes(control: ipywidgets.ValueWidget) -> list[Any]:
     """A slider's two ends, or all the values of any other control that has a list of them."""
     if hasattr(control, "options"):

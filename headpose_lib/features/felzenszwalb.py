@@ -65,7 +65,7 @@ def _vote(grey: np.ndarray, cell: int, rows: int, columns: int) -> np.ndarray:
 
 
 def _normalise(signed: np.ndarray) -> np.ndarray:
-    """Normalise each inner cell by the four 2x2 blocks around it: ``(31, rows-2, columns-2, n)``."""
+    """Normalise inner cells by the four 2x2 blocks around them: ``(31, rows-2, columns-2, n)``."""
     unsigned = signed[:9] + signed[9:]
     energy = np.einsum("d...,d...->...", unsigned, unsigned)
     blocks = energy[:-1, :-1] + energy[:-1, 1:] + energy[1:, :-1] + energy[1:, 1:]

@@ -30,12 +30,8 @@ def _tiles(array: np.ndarray, side: int) -> np.ndarray:
     return array[..., : rows * side, : columns * side].reshape(*batch, rows, side, columns, side)
 
 
-def dominant_directions(dx: np.ndarray, dy: np.ndarray, cell: int = 8) -> np.ndarray:
-    """Each cell's mean direction in degrees, weighted by magnitude: ``(..., rows, columns)``."""
-    return _dominant(*polar(_tiles(dx, cell), _tiles(dy, cell)))
-
-
 def _dominant(magnitude: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    """The mean direction of each of ``_tiles``, weighted by magnitude."""
     doubled = np.radians(2 * direction)  # doubling makes -90° and 90° the same point of a circle
     sine, cosine = ((magnitude * wave(doubled)).sum(axis=(-3, -1)) for wave in (np.sin, np.cos))
     return np.degrees(np.arctan2(sine, cosine)) / 2
@@ -118,7 +114,7 @@ def spread_blocks(
 
 
 def group_blocks(cells: np.ndarray, block: int = 2) -> np.ndarray:
-    """Join each ``block`` x ``block`` histograms into one vector: ``(..., rows, columns, values)``."""
+    """Join each block's histograms into one vector: ``(..., rows, columns, values)``."""
     check_count("block", block)
     *batch, rows, columns, bins = cells.shape
     if rows % block or columns % block:

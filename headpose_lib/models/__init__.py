@@ -59,7 +59,7 @@ def hog_svm(preset: str = "default", **params: Any) -> Pipeline:
 
 
 def discrete_mld(**params: Any) -> DiscreteMLD:
-    """Paper B's baseline: the grid pose that a maximum-entropy model finds likeliest (lesson 05)."""
+    """Paper B's baseline: a maximum-entropy model's likeliest grid pose (lesson 05)."""
     return DiscreteMLD(FelzenszwalbHOG(zoom=CONTEXT)).set_params(**params)
 
 
@@ -73,5 +73,5 @@ def continuous_mld(preset: str = "default", **params: Any) -> ContinuousMLD:
 
 
 def kernel_mld(**params: Any) -> KernelMLD:
-    """The kit's most accurate model: kernel ridge regression onto label distributions (lesson 09)."""
+    """The most accurate model: kernel ridge regression onto label distributions (lesson 09)."""
     return KernelMLD(SteadyHOG()).set_params(**params)

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..checks import check_count, check_positive
 from ..chunks import map_chunks
 from ..features import Descriptor
-from ..labels import Grid, gaussian_mld, local_peak, mismatch, most_likely
+from ..labels import Grid, gaussian_mld, local_peak, match, most_likely
 from ..pictures import as_batch
 from .base import PoseModel
 
@@ -32,7 +32,7 @@ def rbf(a: np.ndarray, b: np.ndarray, gamma: float) -> np.ndarray:
 
 
 class KernelMLD(PoseModel):
-    """Predicts a label distribution in closed form, and names the pose whose ideal one is nearest.
+    """Predicts a label distribution in closed form, and names the pose that matches it best.
 
     Parameters
     ----------
@@ -43,7 +43,7 @@ class KernelMLD(PoseModel):
     grid : by default ``Grid.from_poses`` of the training poses
     mirror : also learn from each picture's mirror image, with yaw and roll negated
     snap : name grid poses only; by default for those angles whose training labels lie on the grid
-    temperature : how much ``labels.mismatch`` makes a pose e times less credible; it sets the
+    temperature : the loss of ``labels.match`` that makes a pose e times less credible; it sets the
         uncertainty, and never moves the estimate
     max_rows : larger training sets are split at random into parts of at most this many rows, whose
         predictions are averaged. That keeps the time to fit linear and its working memory bounded.
@@ -59,7 +59,7 @@ class KernelMLD(PoseModel):
         grid: Grid | None = None,
         mirror: bool = True,
         snap: bool | None = None,
-        temperature: float = 0.1,
+        temperature: float = 0.05,
         max_rows: int = 10_000,
     ):
         self.features = features
@@ -119,9 +119,11 @@ class KernelMLD(PoseModel):
 
     def decode(self, output: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Turn ``decision_function``'s output into poses and their standard deviations."""
-        match = -mismatch(output, self.grid_, self.tau_)
-        poses = np.where(self.snap_, most_likely(match, self.grid_), local_peak(match, self.grid_))
-        belief, points = softmax(match / self.temperature, axis=1), self.grid_.points
+        scores = match(output, self.grid_, self.tau_)
+        poses = np.where(
+            self.snap_, most_likely(scores, self.grid_), local_peak(scores, self.grid_)
+        )
+        belief, points = softmax(scores / self.temperature, axis=1), self.grid_.points
         variance = belief @ points**2 - 2 * poses * (belief @ points) + poses**2
         return self._like_y(poses), self._like_y(np.sqrt(variance.clip(0, None)))
 

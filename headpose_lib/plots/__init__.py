@@ -5,7 +5,7 @@ plots.show(plots.picture(face, "A face"), plots.signed(dx, "dx"), alt="A face an
 
 from . import style
 from .canvas import Canvas, show
-from .charts import axes, bars, cloud, curves, heatmap, scatter, span
+from .charts import axes, bars, cloud, curves, heatmap, scatter, span, table
 from .faces import (
     blocks,
     confusion,
@@ -45,4 +45,5 @@ __all__ = [
     "signed",
     "span",
     "style",
+    "table",
 ]

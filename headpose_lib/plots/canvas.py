@@ -3,6 +3,7 @@
 import io
 import textwrap
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ class Canvas:
         columns = min(self._columns or len(panels), len(panels))
         shares = np.array([panel.frame.width for panel in panels[:columns]])
         inches = shares * min(WIDTH / shares.sum(), 4.6)
-        titles = [_wrap(panel.title, inches[i % columns]) for i, panel in enumerate(panels)]
+        titles = _wrapped_titles(panels, inches)
         layout = [panel.frame for panel in panels], [title.count("\n") for title in titles]
         with matplotlib.rc_context(RC):
             if layout != self._layout:
@@ -112,8 +113,15 @@ class Canvas:
         }
 
 
-def _wrap(title: str, inches: float) -> str:
-    return "\n".join(textwrap.fill(line, int(11.5 * inches)) for line in title.splitlines())
+def _wrapped_titles(panels: Sequence[Panel], inches: np.ndarray) -> list[str]:
+    """The titles, wrapped to the width that axis labels and colour bars leave to each column."""
+    frames = [panel.frame for panel in panels[: len(inches)]]
+    lost = sum(0.6 * (not f.bare) + 0.8 * bool(f.scale and f.scale.label) for f in frames)
+    letters = (11.5 * inches * (1 - lost / inches.sum())).astype(int).clip(10)
+    return [
+        "\n".join(textwrap.fill(line, width) for line in panel.title.splitlines())
+        for panel, width in zip(panels, cycle(letters))
+    ]
 
 
 def show(*panels: Panel, alt: str, columns: int | None = None, height: float = 3.4) -> Canvas:

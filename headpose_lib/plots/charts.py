@@ -168,17 +168,36 @@ def heatmap(
     ``label`` names the colour bar, and ``limits`` fix its range. ``numbers`` is a format such as
     ``".1f"``, to write each value in its place. NaN and infinity stay blank.
     """
-    table, xs, ys = np.ma.masked_invalid(values), np.ravel(x), np.ravel(y)
-    scale = Scale(colours, limits or span(table.compressed(), 0), label)
-    tints = scale.mappable().to_rgba(table)
+    cells, xs, ys = np.ma.masked_invalid(values), np.ravel(x), np.ravel(y)
+    scale = Scale(colours, limits or span(cells.compressed(), 0), label)
+    tints = scale.mappable().to_rgba(cells)
     across, up = _edges(xs), _edges(ys)
     defaults = {"xlim": across[[0, -1]], "ylim": up[[0, -1]], "scale": scale}
     panel = Panel(title, Frame(**defaults | frame))
     panel.add(lambda ax: ax.pcolormesh(across, up, tints, rasterized=True, zorder=0))
-    for i, j in np.argwhere(~np.ma.getmaskarray(table)) if numbers else []:
+    for i, j in np.argwhere(~np.ma.getmaskarray(cells)) if numbers else []:
         ink = BLACK if tints[i, j, :3] @ [0.3, 0.6, 0.1] > 0.5 else "white"
-        panel.text(xs[j], ys[i], format(table[i, j], numbers), ink, fontsize=8)
+        panel.text(
+            xs[j], ys[i], format(cells[i, j], numbers), ink, fontsize=8 if cells.size > 30 else 10
+        )
     return panel
+
+
+def table(numbers: Any, title: str = "", digits: int = 1, **frame: Any) -> Panel:
+    """A DataFrame of numbers, shaded from small (white) to large (blue)."""
+    rows, columns = numbers.shape
+    heads = ["\n".join(np.atleast_1d(name)) for name in numbers.columns]
+    layout = {
+        "xticks": dict(enumerate(heads)),
+        "yticks": dict(enumerate(numbers.index)),
+        "ylim": (rows - 0.5, -0.5),
+        "limits": (0, 2 * np.nanmax(numbers)),
+        "colours": "Blues",
+        "width": 1.8,
+    }
+    return heatmap(
+        numbers, range(columns), range(rows), title, numbers=f".{digits}f", **layout | frame
+    )
 
 
 def _edges(centres: np.ndarray) -> np.ndarray:

@@ -46,7 +46,7 @@ def picture(
 
 
 def matrix(values: ArrayLike, title: str = "", **options: Any) -> Panel:
-    """A 2-D array stretched to fill its panel, whatever its shape; ``options`` as in ``picture``."""
+    """A 2-D array of any shape, stretched to fill its panel; ``options`` as in ``picture``."""
     defaults = {"colours": SEQUENTIAL, "stretch": True, "square": False, "width": 1.8}
     return picture(values, title, **defaults | options)
 
@@ -133,7 +133,7 @@ def blocks(face: np.ndarray, title: str = "", *, cell: int = 8, block: int = 2) 
 def distribution(
     values: np.ndarray, grid: Grid = PAPER_GRID, title: str = "", **options: Any
 ) -> Panel:
-    """One value for each pose of a two-angle grid, without the poles; ``options`` as in ``heatmap``.
+    """A value for each pose of a 2-D grid, without the poles; ``options`` as in ``heatmap``.
 
     The yaw axis runs from positive to negative, so the map's right is where the nose points right.
     """

@@ -1,4 +1,4 @@
-"""The one look of every figure. Colours are Okabe and Ito's, which colour-blind readers tell apart."""
+"""The look of every figure. Colours are Okabe and Ito's, which colour-blind readers tell apart."""
 
 import matplotlib
 from matplotlib.colors import LinearSegmentedColormap

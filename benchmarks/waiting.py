@@ -1,0 +1,103 @@
+"""What people wait for: lessons, their sliders, and commands. Each runs in a fresh process."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+from headpose_lib.explorers import Explorer
+from headpose_lib.explorers.controls import extremes
+from scripts.execute_notebooks import FIND_EXPLORERS, LESSONS, execute
+
+from .timing import duration, seconds
+
+REPORT = FIND_EXPLORERS + "from benchmarks.waiting import report\nreport(explorers)"
+
+
+@contextmanager
+def empty_cache() -> Iterator[str]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.dict(os.environ, HEADPOSE_CACHE=folder),
+    ):
+        yield folder
+
+
+def moves(explorer: Explorer) -> Iterator[float]:
+    """The seconds that each redraw takes, as each slider goes through its range and back."""
+    for name, control in explorer.controls.items():
+        values = getattr(control, "options", extremes(control))
+        if hasattr(control, "step"):
+            values = np.linspace(control.min, control.max, 3 if explorer.slow else 12).tolist()
+        for value in [*values, *values[::-1][1:]]:
+            yield seconds(partial(explorer.set, **{name: value}))
+        explorer.reset()
+
+
+def report(explorers: list[Explorer]) -> None:
+    """Run inside a lesson's kernel: print its slowest explorers' times and its peak memory."""
+    import resource
+
+    live = [np.percentile(list(moves(e)), 95) for e in explorers if not e.slow]
+    slow = [max(moves(e)) for e in explorers if e.slow]
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+    print(json.dumps([max(live, default=0), max(slow, default=0), peak]))
+
+
+def _until(cell: Any, start: float) -> str:
+    done = datetime.fromisoformat(cell.metadata.execution["shell.execute_reply"])
+    return f"{done.timestamp() - start:.1f} s"
+
+
+def lessons() -> Iterator[dict[str, str]]:
+    """Times include starting the kernel."""
+    for lesson in LESSONS:
+        with empty_cache():
+            cold_start, cold = time.time(), execute(lesson, then=REPORT)
+            warm_start, warm = time.time(), execute(lesson, then="pass")
+        cold, warm = ([c for c in book.cells if c.cell_type == "code"] for book in (cold, warm))
+        picture = next(c for c in cold if any("image/png" in o.get("data", {}) for o in c.outputs))
+        live, slow, peak = json.loads(cold[-1].outputs[-1].text)
+        yield {
+            "Lesson": lesson.name[:2],
+            "First picture": _until(picture, cold_start),
+            "Run All, empty cache": _until(cold[-2], cold_start),
+            "Run All, cached": _until(warm[-2], warm_start),
+            "Peak MB": f"{peak:,.0f}",
+            "Slowest live explorer, p95": duration(live) if live else "none",
+            "Slowest refit": duration(slow) if slow else "none",
+        }
+
+
+def commands() -> Iterator[dict[str, str]]:
+    def python(*arguments: str) -> float:
+        return seconds(
+            lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        )
+
+    for line in "from headpose_lib import datasets, features, models, studio", "import sklearn.svm":
+        yield {
+            "Command": f"`{line}`",
+            "Time": duration(np.median([python("-c", line) for _ in range(7)])),
+        }
+    for data in ["studio"] + ["pointing04"] * ("HEADPOSE_POINTING04" in os.environ):
+        with empty_cache() as folder:
+            time_taken = python(
+                "-m", "headpose_lib.cli", "reproduce", f"{folder}/out", "--data", data
+            )
+        yield {
+            "Command": f"`headpose reproduce --data {data}`, empty cache",
+            "Time": duration(time_taken),
+        }

@@ -1,0 +1,82 @@
+"""The pose in a photograph of one's own (lesson 09)."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from .. import datasets, pictures, plots
+from ..models import KernelMLD
+from ..pictures import Box
+from .controls import slider, text, upload
+from .explorer import Explorer
+
+_WORKING_SIDE, _SHOWN_SIDE = 1200, 320
+
+
+def _shrink(photo: np.ndarray, side: int) -> np.ndarray:
+    image = Image.fromarray(photo)
+    image.thumbnail((side, side), Image.Resampling.BILINEAR)
+    return np.asarray(image)
+
+
+def _prepare(photo: np.ndarray) -> tuple[np.ndarray, np.ndarray, Box | None]:
+    """A photograph small enough to follow a slider, a copy to show, and the detector's box."""
+    working = _shrink(pictures.as_pictures(photo), _WORKING_SIDE)
+    return working, _shrink(working, _SHOWN_SIDE), datasets.find_face(working)
+
+
+@lru_cache(maxsize=1)
+def _open(source: Path | bytes, _modified: float = 0) -> tuple[np.ndarray, np.ndarray, Box | None]:
+    return _prepare(datasets.read_picture(source))
+
+
+def photo_explorer(model: KernelMLD, sample: np.ndarray) -> Explorer:
+    """Show a fitted model's estimate for an uploaded photograph, a path, or else the ``sample``."""
+    prepared_sample = _prepare(sample)
+
+    def view(file: Any, path: str, right: int, down: int, size: float) -> list[plots.Panel]:
+        photo, shown, found = prepared_sample
+        if path := path.strip().strip("\"'"):  # "Copy as path" in Windows adds quotes
+            source = Path(path).expanduser()
+            photo, shown, found = _open(source, source.stat().st_mtime)
+        elif file:
+            photo, shown, found = _open(bytes(file[0].content))
+
+        height, width = photo.shape
+        side = size * (found.width if found else min(height, width) / 2)
+        x, y = (
+            (found.left + found.width / 2, found.top + found.height / 2)
+            if found
+            else (width / 2, height / 2)
+        )
+        x, y = np.clip([x + right * width / 100, y + down * height / 100], 0, [width, height])
+        box = Box(x - side / 2, y - side / 2, side, side)
+        crop = pictures.crop(photo, box)
+        output = model.decision_function(crop)
+        (pose,), (std,) = model.decode(output)
+
+        source = "Box from the detector" if found else "No face found: move the box"
+        verdict = f"yaw {pose[0]:+.0f}° ± {std[0]:.0f}°\npitch {pose[1]:+.0f}° ± {std[1]:.0f}°"
+        relative = output[0].clip(0, None) / output.max()
+        scale = {"limits": (0, 1), "label": "share of the peak"}
+        return [
+            plots.picture(shown, source).box(np.array(box) * len(shown) / height),
+            plots.draw_pose(plots.picture(crop, verdict), pose, (32, 32), 26),
+            plots.distribution(relative, model.grid_, "Label distribution", **scale).points(
+                *pose, "estimate", marker="x"
+            ),
+        ]
+
+    return Explorer(
+        view,
+        question="Fit the box from brow to chin. How far may it slip before the estimate changes?",
+        alt="A photograph with a face box, the face with its estimated axes, and the distribution",
+        file=upload("Upload a photo"),
+        path=text("or its path (then Enter)"),
+        right=slider("Box right (% of photo)", -60, 60, 0),
+        down=slider("Box down (% of photo)", -60, 60, 0),
+        size=slider("Box size (×)", 0.1, 2.5, 1.0, step=0.05),
+    )

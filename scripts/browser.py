@@ -1,0 +1,88 @@
+"""A private JupyterLab on loopback, driven in headless Chromium. For tests and benchmarks."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Locator, Page, expect, sync_playwright
+
+from .check_install import wait_for_server
+
+CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_LAB_OPTIONS = [
+    "--no-browser",
+    "--LabApp.expose_app_in_browser=True",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+
+
+@contextmanager
+def lab(height: int = 1000) -> Iterator[Page]:
+    """A page that shows what ``headpose lab`` opens, on a fresh copy of the course."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folder, log = Path(scratch), Path(scratch, "lab.log")
+        settings = folder / "config/lab/user-settings/@jupyterlab/notebook-extension"
+        settings.mkdir(parents=True)
+        # Keep every cell in the page, and not only those in view.
+        (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+        places = {"JUPYTER_CONFIG_DIR": folder / "config", "JUPYTER_RUNTIME_DIR": folder / "run"}
+        env = os.environ | {name: str(place) for name, place in places.items()}
+        command = [sys.executable, "-m", "headpose_lib.cli", "lab", "course", *_LAB_OPTIONS]
+        with (
+            log.open("wb") as output,
+            subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output) as process,
+            sync_playwright() as playwright,
+        ):
+            try:
+                server = wait_for_server(process, folder / "run", log)
+                browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
+                page = browser.new_page(viewport={"width": 1400, "height": height})
+                page.set_default_timeout(120_000)
+                page.goto(f"{server['url']}lab?token={server['token']}")
+                page.wait_for_function("window.jupyterapp")
+                page.evaluate("async () => { await jupyterapp.restored }")
+                yield page
+            finally:
+                process.terminate()
+
+
+def run_lesson(page: Page, name: str) -> Locator:
+    """Open a lesson, choose Run All, and return the notebook once its explorers are live."""
+    page.evaluate(
+        """async path => {
+            const panel = await jupyterapp.commands.execute("docmanager:open", {path});
+            await panel.context.ready;
+            await panel.sessionContext.ready;
+            await panel.sessionContext.session.kernel.info;
+            jupyterapp.shell.activateById(panel.id);
+            await new Promise(resolve => setTimeout(resolve, 1000));
+            await jupyterapp.commands.execute("notebook:run-all-cells");
+        }""",
+        name,
+    )
+    notebook = page.locator(".jp-NotebookPanel:visible")
+    expect(notebook.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=600_000)
+    notebook.locator("img.widget-image").first.wait_for()
+    return notebook
+
+
+def explorers(notebook: Locator) -> list[Locator]:
+    return notebook.locator(".widget-vbox:has(> img.widget-image)").all()
+
+
+def grab(page: Page, explorer: Locator) -> tuple[float, float, float]:
+    """Press the mouse on an explorer's first slider; return the track's left, right and middle."""
+    explorer.scroll_into_view_if_needed()
+    explorer.locator(".noUi-handle").first.hover()
+    track = explorer.locator(".noUi-base").first.bounding_box()
+    assert track
+    page.mouse.down()
+    return track["x"], track["x"] + track["width"], track["y"] + track["height"] / 2

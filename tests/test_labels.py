@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+from headpose_lib import labels
+from headpose_lib.labels import PAPER_GRID, Grid
+
+
+def test_the_papers_grid_is_found_from_its_poses_in_any_order():
+    grid = Grid.from_poses(np.random.default_rng(0).permutation(np.tile(PAPER_GRID.points, (2, 1))))
+    np.testing.assert_array_equal(grid.points, PAPER_GRID.points)
+    assert (len(grid), grid.poles, grid.steps.tolist()) == (93, (-90, 90), [15, 15])
+    assert grid.sheets(grid.points[:, 1])[:, 0].tolist() == [-60, -30, -15, 0, 15, 30, 60]
+
+
+def test_each_angle_keeps_its_own_grid_or_gets_steps_of_fifteen():
+    poses = np.c_[[-45, 0, 45, 45], [-20.5, 3, 4, 31]]
+    grid = Grid.from_poses(poses)
+    assert [a.tolist() for a in grid.axes] == [[-45, 0, 45], [-30, -15, 0, 15, 30, 45]]
+    assert grid.holds(poses).tolist() == [True, False]
+
+
+def test_a_distribution_is_the_normalised_gaussian_density():
+    density = multivariate_normal([20, -7], np.diag([10**2, 25**2])).pdf(PAPER_GRID.points)
+    np.testing.assert_allclose(labels.gaussian_mld([20, -7], tau=(10, 25)), density / density.sum())
+
+
+def test_one_angle_by_hand_and_a_tiny_tau():
+    grid, side = Grid((np.array([-15, 0, 15]),)), np.exp(-0.5)
+    np.testing.assert_allclose(
+        labels.gaussian_mld([0], grid)[0], np.r_[side, 1, side] / (1 + 2 * side)
+    )
+    assert labels.gaussian_mld([11], grid, tau=1e-3).tolist() == [[0, 0, 1]]
+
+
+def test_every_grid_pose_is_the_mode_and_the_best_match_of_its_own_distribution():
+    ideal = labels.gaussian_mld(PAPER_GRID.points, tau=30)
+    np.testing.assert_array_equal(labels.most_likely(ideal), PAPER_GRID.points)
+    for faintness in 1, 0.3:
+        best = labels.most_likely(labels.match(faintness * ideal, tau=30))
+        np.testing.assert_array_equal(best, PAPER_GRID.points)
+    assert np.median(labels.match(ideal, tau=30).diagonal()) == pytest.approx(1)
+
+
+def test_the_local_peak_of_a_parabola_is_exact_on_an_uneven_grid_and_stays_in_range():
+    tops = np.random.default_rng(0).uniform(-100, 100, (200, 2))
+    values = -((PAPER_GRID.points - tops[:, None]) ** 2).sum(-1)
+    np.testing.assert_allclose(labels.local_peak(values), tops.clip([-90, -60], [90, 60]))
+
+
+@pytest.mark.parametrize(
+    ("poses", "tau", "cause"),
+    [
+        ([[np.nan, 0]], 15, "NaN"),
+        (np.empty((0, 2)), 15, "empty"),
+        ([[0, 0]], 0, "tau"),
+        ([[0]], 15, "angles"),
+    ],
+)
+def test_impossible_input_names_its_cause(poses, tau, cause):
+    with pytest.raises(ValueError, match=cause):
+        labels.gaussian_mld(poses, tau=tau)

@@ -1,0 +1,44 @@
+"""Imports flow one way."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import headpose_lib
+
+PACKAGE = Path(headpose_lib.__file__).parent
+LAYERS = [
+    {"checks", "chunks", "progress", "shipped"},
+    {"pictures"},
+    {"studio"},
+    {"datasets"},
+    {"features"},
+    {"labels", "polynomials"},
+    {"models"},
+    {"experiments"},
+    {"plots"},
+    {"explorers", "exercises", "report", "lab", "export"},
+    {"cli"},
+]
+LAYER = {name: depth for depth, names in enumerate(LAYERS) for name in names}
+MODULES = [
+    path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"
+]
+
+
+def imports(module):
+    """The top-level name of everything that a module imports, without the package's own."""
+    for node in ast.walk(ast.parse((PACKAGE / module).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            above = module.parts[: -node.level] if getattr(node, "level", 0) else ()
+            for alias in node.names:
+                dotted = ".".join(filter(None, [*above, getattr(node, "module", ""), alias.name]))
+                yield dotted.removeprefix("headpose_lib.").split(".")[0]
+
+
+@pytest.mark.parametrize("module", MODULES, ids=str)
+def test_no_import_points_back(module):
+    depth = LAYER[module.parts[0].removesuffix(".py")]
+    layers = LAYER | {"matplotlib": LAYER["plots"], "ipywidgets": LAYER["explorers"]}
+    assert [name for name in imports(module) if layers.get(name, 0) > depth] == []

@@ -1,0 +1,139 @@
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from headpose_lib import datasets, experiments, features, labels, models, polynomials, studio
+
+MLDS = [models.discrete_mld, models.continuous_mld, models.kernel_mld]
+
+
+@pytest.fixture(scope="module")
+def split():
+    faces = datasets.studio_grid(people=3).without_poles()
+    unseen = faces.people == faces.people[-1]
+    return faces[~unseen], faces[unseen][::3]
+
+
+@pytest.fixture(scope="module")
+def fitted(split):
+    return {make: make().fit(split[0].images, split[0].poses) for make in MLDS}
+
+
+@pytest.mark.parametrize("make", MLDS)
+def test_an_unseen_person_is_read_and_a_mirror_negates_yaw(make, split, fitted):
+    model, test = fitted[make], split[1]
+    assert -model.score(test.images, test.poses) < 12
+    assert -model.score(test.images[:, :, ::-1], test.poses * [-1, 1]) < 12
+    np.testing.assert_allclose(model.predict_distribution(test.images).sum(axis=1), 1, rtol=1e-5)
+
+
+@pytest.mark.parametrize("make", MLDS)
+def test_one_picture_of_any_size_or_type_gives_one_pose(make, fitted):
+    face = studio.face(1, yaw=-45, pitch=15, size=100)
+    for picture in face, (255 * face).round().astype(np.uint8):
+        np.testing.assert_allclose(fitted[make].predict(picture), [[-45, 15]], atol=16)
+
+
+@pytest.mark.parametrize("make", MLDS)
+def test_one_angle_and_three_on_no_grid(make):
+    rng = np.random.default_rng(0)
+    poses = rng.uniform([-60, -30, -20], [60, 30, 20], (240, 3))
+    images = np.array([studio.face(0, y, p, roll=r) for y, p, r in poses])
+    for truth in poses, poses[:, 0]:
+        estimates = make().fit(images[:200], truth[:200]).predict(images[200:])
+        assert estimates.shape == truth[200:].shape
+        assert (np.abs(estimates - truth[200:]).mean(axis=0) < 7).all()
+
+
+def test_fitting_each_sheet_of_theta_equals_fitting_the_logits(split, fitted):
+    model, images = fitted[models.continuous_mld], split[1].images[:5]
+    axes = model.grid_.sheet_axes
+    theta = polynomials.fit_surface(model.theta_sheets(), axes, model.orders_)(*axes)
+    bias = polynomials.fit_surface(
+        model.grid_.sheets(model.learner_.intercept_), axes, model.orders_
+    )
+    by_sheets = np.tensordot(model.features.transform(images), theta, 1) + bias(*axes)
+    np.testing.assert_allclose(model.surface(images)(*axes), by_sheets, atol=1e-4)
+
+
+def test_the_kernel_model_is_scikit_learns_kernel_ridge(split):
+    train, test = split
+    model = models.kernel_mld(mirror=False).fit(train.images, train.poses)
+    targets = labels.gaussian_mld(train.poses, model.grid_, 30)
+    ridge = KernelRidge(alpha=model.alpha, kernel="rbf", gamma=model.gamma)
+    ridge.fit(model.features.transform(train.images).astype(float), targets)
+    expected = ridge.predict(model.features.transform(test.images))
+    np.testing.assert_allclose(model.decision_function(test.images), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("mirror", [False, True])
+def test_the_shortcut_across_folds_equals_refitting(split, mirror):
+    faces, model = split[0], models.kernel_mld(mirror=mirror)
+    train, test = experiments.person_folds(faces.people)[0]
+    (shortcut,) = model.held_out(faces.images, faces.poses, [test])
+    refitted = clone(model).fit(faces.images[train], faces.poses[train])
+    np.testing.assert_allclose(shortcut, refitted.decision_function(faces.images[test]), atol=2e-4)
+
+
+def test_a_training_set_in_parts_is_nearly_as_good(split, fitted):
+    train, test = split
+    in_parts = models.kernel_mld(max_rows=300).fit(train.images, train.poses)
+    whole = fitted[models.kernel_mld].decision_function(test.images)
+    assert np.abs(in_parts.decision_function(test.images) - whole).mean() < 0.15 * whole.mean()
+
+
+def test_what_is_no_face_gets_a_wider_uncertainty(split, fitted):
+    model, static = fitted[models.kernel_mld], np.random.default_rng(0).random((9, 64, 64))
+    on_faces = model.predict(split[1].images, return_std=True)[1].mean()
+    assert model.predict(static, return_std=True)[1].mean() > 1.3 * on_faces
+
+
+@pytest.mark.parametrize("make", MLDS)
+def test_grid_search_in_a_pipeline_on_two_jobs(make, split):
+    faces, pipeline = split[0][::3], make_pipeline(FunctionTransformer(), make())
+    step = pipeline.steps[-1][0]
+    search = GridSearchCV(
+        pipeline, {f"{step}__features__size": [24, 32]}, n_jobs=2, error_score="raise"
+    )
+    search.set_params(cv=experiments.person_folds(faces.people)).fit(faces.images, faces.poses)
+    assert len(set(search.cv_results_["mean_test_score"])) == 2
+    assert search.predict(faces.images[:3]).shape == (3, 2)
+
+
+@pytest.mark.parametrize("make", MLDS)
+def test_misuse_names_its_cause(make, split):
+    faces = split[1]
+    with pytest.raises(NotFittedError):
+        make().predict(faces.images)
+    with pytest.raises(ValueError, match="pictures but 3 poses"):
+        make().fit(faces.images, faces.poses[:3])
+    with pytest.raises(ValueError, match="empty"):
+        make().fit(faces.images[:0], faces.poses[:0])
+    with pytest.raises(ValueError, match="NaN"):
+        make().fit(faces.images, faces.poses * np.nan)
+
+
+def test_the_papers_presets():
+    recipe = models.hog_svm("paper")[0]
+    assert (recipe.kernel, recipe.dominant, recipe.equalise, recipe.wrap) == (
+        "second",
+        True,
+        True,
+        False,
+    )
+    assert models.continuous_mld("paper").orders == (4, 8)
+    assert isinstance(models.gray_svm()[0], features.Pixels)
+
+
+def test_hog_beats_pixels_under_harsh_light():
+    faces = datasets.studio_lighting()
+    hog, gray = (
+        experiments.predict_unseen(model, faces.images, faces.yaw, faces.people) == faces.yaw
+        for model in (models.hog_svm(), models.gray_svm())
+    )
+    assert hog.mean() > max(0.9, gray.mean() + 0.15)
