@@ -42,7 +42,7 @@ MISTAKES = {
         (
             "down(axes[0]).T @ sheet @ across(axes[1]) / np.outer(down.d, across.d)",
             "polynomials.fit_surface(sheet, axes, orders).coefficients",
-            {"test_fit", "test_best_orders"},
+            {"test_fit", "test_fit_with_holes", "test_best_orders"},
         ),
     ],
 }
