@@ -65,9 +65,9 @@ def lessons() -> Iterator[dict[str, str]]:
     """Times include starting the kernel."""
     for lesson in LESSONS:
         with empty_cache():
-            cold_start, cold = time.time(), execute(lesson, then=REPORT)
-            warm_start, warm = time.time(), execute(lesson, then="pass")
-        cold, warm = ([c for c in book.cells if c.cell_type == "code"] for book in (cold, warm))
+            cold_start, first = time.time(), execute(lesson, then=REPORT)
+            warm_start, second = time.time(), execute(lesson, then="pass")
+        cold, warm = ([c for c in book.cells if c.cell_type == "code"] for book in (first, second))
         picture = next(c for c in cold if any("image/png" in o.get("data", {}) for o in c.outputs))
         live, slow, peak = json.loads(cold[-1].outputs[-1].text)
         yield {

@@ -1,6 +1,7 @@
 """Draw the README's animation: a slider turns a rendered stranger, and `kernel_mld` follows."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -17,12 +18,12 @@ def view(model: models.KernelMLD, yaw: float) -> list[plots.Panel]:
     (pose,), _ = model.decode(output)
     centre = box.left + box.width / 2, box.top + box.height / 2
     title = f"Estimate: yaw {pose[0]:+.0f}°, pitch {pose[1]:+.0f}°"
-    scale = {"limits": (0, 1), "label": "share of the peak"}
+    scale: dict[str, Any] = {"limits": (0, 1), "label": "share of the peak"}
     distribution = plots.distribution(output[0] / output.max(), model.grid_, title, **scale)
     distribution.points(yaw, 0, "truth", fillstyle="none", markersize=12)
     return [
         plots.draw_pose(plots.picture(head, f"Rendered head: yaw {yaw:+.0f}°"), pose, centre, 70),
-        distribution.points(*pose, "estimate", marker="x"),
+        distribution.points(pose[0], pose[1], "estimate", marker="x"),
     ]
 
 

@@ -58,15 +58,15 @@ def photo_explorer(model: KernelMLD, sample: np.ndarray) -> Explorer:
         output = model.decision_function(crop)
         (pose,), (std,) = model.decode(output)
 
-        source = "Box from the detector" if found else "No face found: move the box"
+        title = "Box from the detector" if found else "No face found: move the box"
         verdict = f"yaw {pose[0]:+.0f}° ± {std[0]:.0f}°\npitch {pose[1]:+.0f}° ± {std[1]:.0f}°"
         relative = output[0].clip(0, None) / output.max()
-        scale = {"limits": (0, 1), "label": "share of the peak"}
+        scale: dict[str, Any] = {"limits": (0, 1), "label": "share of the peak"}
         return [
-            plots.picture(shown, source).box(np.array(box) * len(shown) / height),
+            plots.picture(shown, title).box(np.array(box) * len(shown) / height),
             plots.draw_pose(plots.picture(crop, verdict), pose, (32, 32), 26),
             plots.distribution(relative, model.grid_, "Label distribution", **scale).points(
-                *pose, "estimate", marker="x"
+                pose[0], pose[1], "estimate", marker="x"
             ),
         ]
 

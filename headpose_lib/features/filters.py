@@ -1,5 +1,7 @@
 """From grey values to gradients (lesson 01)."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -49,18 +51,26 @@ def kernel_pair(kernel: str | ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     raise ValueError(f"A kernel is a row, a matrix or two matrices, got shape {weights.shape}.")
 
 
+@lru_cache(maxsize=32)
+def _band(length: int, weights: tuple[float, ...]) -> np.ndarray:
+    """The matrix whose row ``i`` holds the weights, centred on pixel ``i`` of a line of pixels."""
+    matrix, pixels = np.zeros((length, length), np.float32), np.arange(length)
+    for offset, weight in enumerate(weights, start=-((len(weights) - 1) // 2)):
+        matrix[pixels, (pixels + offset).clip(0, length - 1)] += weight
+    return matrix
+
+
 def _correlate(pictures: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Add up shifted copies of the pictures, one for each weight."""
+    """Slide the weights over the pictures. Along one axis that is a matrix product."""
     height, width = pictures.shape[-2:]
-    margins = [((n - 1) // 2, n // 2) for n in weights.shape]
-    padded = np.pad(pictures, [(0, 0)] * (pictures.ndim - 2) + margins, mode="edge")
-    terms = (
-        weights[i, j] * padded[..., i : i + height, j : j + width] for i, j in np.argwhere(weights)
-    )
-    total = next(terms)
-    for term in terms:
-        total += term
-    return total
+    if weights.shape[0] == 1:
+        lines = pictures.reshape(-1, width)
+        return (lines @ _band(width, tuple(weights[0])).T).reshape(pictures.shape)
+    if weights.shape[1] == 1:
+        return _band(height, tuple(weights[:, 0])) @ pictures
+    # Each row of a 2-D kernel filters across, and its result moves up or down into place.
+    rows = zip(weights[:, None], np.eye(len(weights))[..., None], strict=True)
+    return np.sum([_correlate(_correlate(pictures, row), move) for row, move in rows], axis=0)
 
 
 def gradients(

@@ -75,14 +75,17 @@ def cell_histograms(
     if not interpolate:
         position = np.floor(position + 0.5)
     lower = np.floor(position).clip(0, slots - 2)
-    upper_share = (position - lower) * magnitude
     index = lower.astype(np.intp)
     index += _first_slots(index.shape, slots)
 
-    histograms = np.zeros((*index.shape[:-3], index.shape[-2], slots), magnitude.dtype)
-    row = histograms.reshape(-1)
-    np.add.at(row, index.ravel(), (magnitude - upper_share).ravel())
-    np.add.at(row[1:], index.ravel(), upper_share.ravel())
+    # A complex number carries the votes for both slots, so the slow adding up runs only once.
+    votes = np.empty(index.shape, np.result_type(magnitude, np.complex64))
+    votes.imag = upper_vote = (position - lower) * magnitude
+    votes.real = magnitude - upper_vote
+    sums = np.zeros((*index.shape[:-3], index.shape[-2], slots), votes.dtype)
+    np.add.at(sums.reshape(-1), index.ravel(), votes.ravel())
+    histograms = sums.real.copy()
+    histograms.reshape(-1)[1:] += sums.imag.reshape(-1)[:-1]  # no last slot is a lower one
     if wrap:
         histograms[..., 0] += histograms[..., bins]
     return histograms[..., :bins]

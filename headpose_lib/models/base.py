@@ -31,7 +31,7 @@ class PoseModel(RegressorMixin, BaseEstimator, ABC):
     def predict_distribution(self, X: ArrayLike) -> np.ndarray:
         """Each picture's distribution over ``grid_.points``."""
 
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: np.ndarray | None = None) -> float:
         """Minus the mean absolute error in degrees, so that larger is better."""
         errors = np.abs(as_poses(self.predict(X)) - as_poses(y)).mean(axis=1)
         return -float(np.average(errors, weights=sample_weight))

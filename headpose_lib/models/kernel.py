@@ -19,15 +19,17 @@ from .base import PoseModel
 _LEAST_TAU = 30.0
 
 
-def rbf(a: np.ndarray, b: np.ndarray, gamma: float) -> np.ndarray:
-    """``exp(-gamma |a - b|²)`` for all pairs of rows.
+def rbf(
+    a: np.ndarray, b: np.ndarray, gamma: float, b_squared: np.ndarray | None = None
+) -> np.ndarray:
+    """``exp(-gamma |a - b|²)`` for all pairs of rows; pass ``b``'s squared lengths if known.
 
     scikit-learn's ``rbf_kernel`` does the same in float64, several times slower.
     """
     kernel = a @ b.T
     kernel *= 2 * gamma
     kernel -= gamma * np.vecdot(a, a)[:, None]
-    kernel -= gamma * np.vecdot(b, b)
+    kernel -= gamma * (np.vecdot(b, b) if b_squared is None else b_squared)
     return np.exp(kernel, out=kernel)
 
 
@@ -96,6 +98,7 @@ class KernelMLD(PoseModel):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from ``(n, size, size)`` pictures and their poses of one to three angles."""
         self.examples_, targets = self._prepare(X, y)
+        self._squared = np.vecdot(self.examples_, self.examples_)
         self.dual_coef_ = np.empty_like(targets)
         parts = -(-len(targets) // self.max_rows)
         for rows in np.array_split(np.random.default_rng(0).permutation(len(targets)), parts):
@@ -109,7 +112,8 @@ class KernelMLD(PoseModel):
         check_is_fitted(self, "dual_coef_")
 
         def regress(chunk: np.ndarray) -> np.ndarray:
-            return rbf(self.features.transform(chunk), self.examples_, self.gamma) @ self.dual_coef_
+            features = self.features.transform(chunk)
+            return rbf(features, self.examples_, self.gamma, self._squared) @ self.dual_coef_
 
         return map_chunks(regress, as_batch(X), rows=256)
 

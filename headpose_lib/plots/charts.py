@@ -30,7 +30,7 @@ def span(values: ArrayLike, margin: float = 0.05, log: bool = False) -> Limits:
 
 def axes(x: ArrayLike, y: ArrayLike, title: str = "", **frame: Any) -> Panel:
     """An empty panel that is large enough for ``x`` and ``y``."""
-    limits = {
+    limits: dict[str, Any] = {
         "xlim": span(x, log=frame.get("xlog", False)),
         "ylim": span(y, log=frame.get("ylog", False)),
     }
@@ -71,7 +71,7 @@ def bars(
     }
     low, high = span([0, *np.ravel(list(series.values()))])
     low = low if any((values < 0).any() for values in series.values()) else 0
-    defaults = {"xlim": (-0.6, len(x) - 0.4), "ylim": (low, high), "xticks": ticks}
+    defaults: dict[str, Any] = {"xlim": (-0.6, len(x) - 0.4), "ylim": (low, high), "xticks": ticks}
     panel, width = Panel(title, Frame(**defaults | frame)), 0.8 / len(series)
     corners, colours = [], []
     for k, ((name, values), colour) in enumerate(zip(series.items(), cycle(COLOURS))):
@@ -139,7 +139,7 @@ def cloud(
     view = np.array(
         [[np.cos(a), np.sin(a), 0], [-np.sin(a) * np.sin(e), np.cos(a) * np.sin(e), np.cos(e)]]
     ).T
-    frame = {"xlim": (-1.8, 1.8), "ylim": (-1.8, 1.8), "square": True, "bare": True}
+    frame: dict[str, Any] = {"xlim": (-1.8, 1.8), "ylim": (-1.8, 1.8), "square": True, "bare": True}
     panel = scatter(points @ view, by, title, **frame | options)
     edges = []  # the box's twelve edges as one line, broken by NaN
     for axis, name in enumerate(names):
@@ -172,7 +172,7 @@ def heatmap(
     scale = Scale(colours, limits or span(cells.compressed(), 0), label)
     tints = scale.mappable().to_rgba(cells)
     across, up = _edges(xs), _edges(ys)
-    defaults = {"xlim": across[[0, -1]], "ylim": up[[0, -1]], "scale": scale}
+    defaults: dict[str, Any] = {"xlim": across[[0, -1]], "ylim": up[[0, -1]], "scale": scale}
     panel = Panel(title, Frame(**defaults | frame))
     panel.add(lambda ax: ax.pcolormesh(across, up, tints, rasterized=True, zorder=0))
     for i, j in np.argwhere(~np.ma.getmaskarray(cells)) if numbers else []:
@@ -187,7 +187,7 @@ def table(numbers: Any, title: str = "", digits: int = 1, **frame: Any) -> Panel
     """A DataFrame of numbers, shaded from small (white) to large (blue)."""
     rows, columns = numbers.shape
     heads = ["\n".join(np.atleast_1d(name)) for name in numbers.columns]
-    layout = {
+    layout: dict[str, Any] = {
         "xticks": dict(enumerate(heads)),
         "yticks": dict(enumerate(numbers.index)),
         "ylim": (rows - 0.5, -0.5),

@@ -19,8 +19,13 @@ def _image(
     rgba: np.ndarray, title: str, scale: Scale, stretch: bool = False, **frame: Any
 ) -> Panel:
     height, width = (1, 1) if stretch else rgba.shape[:2]
-    defaults = {"xlim": (0, width), "ylim": (height, 0), "square": True, "bare": True}
-    panel = Panel(title, Frame(**defaults | {"scale": scale} | frame))
+    defaults: dict[str, Any] = {
+        "xlim": (0, width),
+        "ylim": (height, 0),
+        "square": True,
+        "bare": True,
+    }
+    panel = Panel(title, Frame(scale=scale, **defaults | frame))
     look: dict[str, Any] = {
         "extent": (0, width, height, 0),
         "interpolation": "nearest" if max(height, width) <= 64 else "bilinear",
@@ -47,7 +52,12 @@ def picture(
 
 def matrix(values: ArrayLike, title: str = "", **options: Any) -> Panel:
     """A 2-D array of any shape, stretched to fill its panel; ``options`` as in ``picture``."""
-    defaults = {"colours": SEQUENTIAL, "stretch": True, "square": False, "width": 1.8}
+    defaults: dict[str, Any] = {
+        "colours": SEQUENTIAL,
+        "stretch": True,
+        "square": False,
+        "width": 1.8,
+    }
     return picture(values, title, **defaults | options)
 
 
@@ -77,7 +87,8 @@ def gallery(images: ArrayLike, title: str = "", *, columns: int = 10, **options:
     sheet = np.vstack(
         [np.hstack(list(row)) for row in padded.reshape(-1, columns, *padded.shape[1:])]
     )
-    return picture(sheet, title, **{"width": 3} | options)
+    options.setdefault("width", 3)
+    return picture(sheet, title, **options)
 
 
 def glyphs(
@@ -137,16 +148,18 @@ def distribution(
 
     The yaw axis runs from positive to negative, so the map's right is where the nose points right.
     """
-    return pose_map(grid.sheets(values), *grid.axes, title, **{"label": "probability"} | options)
+    yaws, pitches = grid.axes
+    options.setdefault("label", "probability")
+    return pose_map(grid.sheets(values), yaws, pitches, title, **options)
 
 
 def pose_map(
     sheet: ArrayLike, yaws: ArrayLike, pitches: ArrayLike, title: str = "", **options: Any
 ) -> Panel:
     """A ``(pitches, yaws)`` sheet, with yaw falling to the right as the nose moves in a picture."""
-    labels = {"xlabel": "yaw (°)", "ylabel": "pitch (°)", "width": 1.4}
-    ticks = {"xticks": range(-90, 91, 30), "yticks": range(-90, 91, 30)}
-    panel = heatmap(sheet, yaws, pitches, title, **labels | ticks | options)
+    labels: dict[str, Any] = {"xlabel": "yaw (°)", "ylabel": "pitch (°)", "width": 1.4}
+    labels["xticks"] = labels["yticks"] = range(-90, 91, 30)
+    panel = heatmap(sheet, yaws, pitches, title, **labels | options)
     panel.frame.xlim = max(panel.frame.xlim), min(panel.frame.xlim)
     return panel
 
@@ -156,7 +169,7 @@ def confusion(truth: ArrayLike, predicted: ArrayLike, title: str = "", **frame: 
     classes = np.union1d(truth, predicted)
     counts, places = confusion_matrix(truth, predicted, labels=classes), np.arange(len(classes))
     ticks = {int(i): f"{yaw:g}" for i, yaw in zip(places, classes, strict=True)}
-    defaults = {
+    defaults: dict[str, Any] = {
         "xlabel": "predicted yaw (°)",
         "ylabel": "true yaw (°)",
         "xticks": ticks,
