@@ -1,0 +1,101 @@
+"""Exercises of lesson 01, gradients and kernels."""
+
+import numpy as np
+
+from .checking import Question, Task
+
+
+def _slide(row: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    places = len(row) - len(kernel) + 1
+    return np.array([row[i : i + len(kernel)] @ kernel for i in range(places)])
+
+
+_rng = np.random.default_rng(1)
+slide = Task(
+    answer=_slide,
+    cases=[
+        (np.array([1, 1, 2, 5, 5, 4]), np.array([-1, 0, 1])),
+        (np.array([3, 1, 4, 1]), np.array([-1, 1])),
+        (_rng.random(12), np.array([1, -8, 0, 8, -1])),
+    ],
+    mistakes={
+        "The kernel is back to front. `np.convolve` flips it, and we do not.": (
+            lambda row, kernel: np.convolve(row, kernel, "valid")
+        ),
+        "The last place is missing. There are `len(row) - len(kernel) + 1` places.": (
+            lambda row, kernel: _slide(row, kernel)[:-1]
+        ),
+        "Leave out the border: use only places where the whole kernel fits.": (
+            lambda row, kernel: np.correlate(row, kernel, "same")
+        ),
+    },
+    hints=[
+        "At place `i` the kernel covers `row[i : i + len(kernel)]`.",
+        "Multiply that slice by the kernel and add up, for `i` from 0 to `len(row) - len(kernel)`.",
+    ],
+    explanation="This is called correlation, and `np.correlate` does it. Convolution is the same "
+    "with the kernel flipped, which would reverse a gradient's sign.",
+)
+
+one_gradient = Question(
+    answer=[5, -53.1],
+    mistakes={
+        "Check the signs: dx is right minus left, and dy is below minus above.": [5, 53.1],
+        "That is the full angle. Directions run from −90° to 90°, so take off 180°.": [5, 126.9],
+        "The ratio is upside down: it is dy / dx.": [5, -36.9],
+        "That is in radians. Convert it with `np.degrees`.": [5, -0.93],
+        "The kernel does not halve the differences.": [2.5, -53.1],
+    },
+    hints=[
+        "First find dx, right minus left, and dy, below minus above.",
+        "They are −3 and 4. Now use `np.hypot(dx, dy)` and `np.degrees(np.arctan(dy / dx))`.",
+    ],
+    explanation="dx = −3 and dy = 4. The arrow points down and to the left, which is the same "
+    "direction as up and to the right: anticlockwise from level, so negative.",
+    tolerance=0.02,
+)
+
+on_a_ramp = Question(
+    answer=[4, 0],
+    mistakes={
+        "The slope is 2, but `central` compares pixels that are two apart.": [2, 0],
+        "`central` is right minus left, so a rising ramp gives a positive answer.": [-4, 0],
+        "`second` adds its two end pixels: both of their weights are +1.": [4, 8],
+    },
+    hints=[
+        "Centre each kernel on the 14, multiply and add up.",
+        "`central` gives 16 − 12, and `second` gives 10 − 2 × 14 + 18.",
+    ],
+    explanation="On a straight ramp a pixel is the mean of its neighbours, so `second` gives 0 "
+    "however steep the ramp is.",
+)
+
+
+def _equalise(values: np.ndarray) -> np.ndarray:
+    return np.array([np.mean(values <= value) for value in values])
+
+
+equalise = Task(
+    answer=_equalise,
+    cases=[(np.array([0.9, 0.2, 0.1, 0.2]),), (_rng.integers(10, size=30) / 10,)],
+    mistakes={
+        "A pixel is at most as bright as itself: compare with `<=`.": (
+            lambda values: (values < values[:, None]).mean(axis=1)
+        ),
+        "Those are counts. Divide by the number of pixels.": (
+            lambda values: _equalise(values) * len(values)
+        ),
+        "That only stretches the range. Use each pixel's place in the order.": (
+            lambda values: (values - values.min()) / np.ptp(values)
+        ),
+        "Equal pixels must stay equal, but sorting gives them different ranks.": (
+            lambda values: (values.argsort().argsort() + 1) / len(values)
+        ),
+    },
+    hints=[
+        "For one `value`, `values <= value` marks the pixels that are at most as bright.",
+        "The mean of those marks is the share. Do that for each value in turn.",
+    ],
+    explanation="The library gets the same result faster: it counts the pixels at each of 256 "
+    "levels, and takes a running sum.",
+)

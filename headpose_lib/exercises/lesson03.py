@@ -1,0 +1,88 @@
+"""Exercises of lesson 03, principal components."""
+
+import numpy as np
+
+from .checking import Question, Task
+
+scatter_matrix = Question(
+    answer=[[8, -4], [-4, 2]],
+    mistakes={
+        "Centre the points first: subtract their mean.": [[20, 8], [8, 14]],
+        "That is the covariance matrix. The scatter matrix is a plain sum.": [[4, -2], [-2, 1]],
+        "One feature falls as the other rises, so their products are negative.": [[8, 4], [4, 2]],
+    },
+    hints=[
+        "The mean is (2, 2). Subtract it from each point.",
+        "The centred points are (−2, 1), (0, 0) and (2, −1). Add up first × first, first × second "
+        "and second × second.",
+    ],
+    explanation="Its eigenvalues are 10 and 0. The points lie on a line, so one component keeps "
+    "everything.",
+)
+
+
+def _rebuild(points: np.ndarray, k: int) -> np.ndarray:
+    mean = points.mean(axis=0)
+    centred = points - mean
+    _, vectors = np.linalg.eigh(centred.T @ centred)
+    components = vectors[:, ::-1][:, :k]
+    scores = centred @ components
+    return mean + scores @ components.T
+
+
+def _along(points: np.ndarray, centre: np.ndarray, columns: slice) -> np.ndarray:
+    """Rebuild points from some eigenvectors of their scatter about ``centre``, smallest first."""
+    moved = points - centre
+    vectors = np.linalg.eigh(moved.T @ moved)[1][:, columns]
+    return centre + moved @ vectors @ vectors.T
+
+
+rebuild = Task(
+    answer=_rebuild,
+    cases=[
+        (np.array([[5.0, 4], [4, 5], [1, 2], [2, 1]]), 1),
+        (np.random.default_rng(3).random((12, 5)), 2),
+    ],
+    mistakes={
+        "Add the mean back at the end.": lambda x, k: _rebuild(x, k) - x.mean(axis=0),
+        "`eigh` lists the smallest eigenvalue first. Take the last `k` columns.": (
+            lambda x, k: _along(x, x.mean(axis=0), np.s_[:k])
+        ),
+        "Centre the points before you make the scatter matrix.": (
+            lambda x, k: _along(x, np.zeros(x.shape[1]), np.s_[-k:])
+        ),
+    },
+    hints=[
+        "Centre the points, make the scatter matrix, and give it to `np.linalg.eigh`.",
+        "`components = vectors[:, ::-1][:, :k]`, and the scores are `centred @ components`.",
+        "The way back is `mean + scores @ components.T`.",
+    ],
+    explanation="Each component is used twice, there and back, so its sign cancels.",
+)
+
+share = Question(
+    answer=0.8,
+    mistakes={
+        "That is the share left inside the groups. Yaw explains the rest.": 0.2,
+        "That is a ratio of standard deviations. Use variances.": 0.894,
+        "Give a share between 0 and 1, not a percentage.": 80,
+        "Take the variance of all four replaced scores, not of the two means with n − 1.": 1.2,
+    },
+    hints=[
+        "Replace each score by its group's mean. You get four numbers again.",
+        "Divide the variance of [1, 1, 5, 5] by the variance of [0, 2, 4, 6].",
+    ],
+    explanation="The replaced scores, [1, 1, 5, 5], have variance 4. The scores have variance 5.",
+    tolerance=0.005,
+)
+
+keeps_more = Question(
+    answer="pixels",
+    mistakes={"HOG's three are more useful, but the question is only about variance.": "HOG"},
+    hints=[
+        "The share is large when many features rise and fall together.",
+        "A lamp brightens half of a face at once. Which features follow it?",
+    ],
+    explanation="A few patterns of light account for most of the pixels' variance. HOG's is spread "
+    "over many small details.",
+)

@@ -1,0 +1,98 @@
+"""Exercises of lesson 04, support vector machines and fair tests."""
+
+import numpy as np
+
+from .checking import Question, Task
+
+street = Question(
+    answer=[0.4, -1],
+    mistakes={
+        "That is from the middle to one kerb. The street is twice as wide.": [0.2, -1],
+        "The width is right. Did you add b before taking the sign?": [0.4, 1],
+        "That is f(x). The class is its sign, −1 or +1.": [0.4, -4],
+        "Divide by the length of w, not by its square.": [0.08, -1],
+    },
+    hints=[
+        "The width is 2 / ‖w‖, and the class is the sign of w · x + b.",
+        "‖w‖ = √(9 + 16), and w · x + b = 3 × 2 + 4 × 0 − 10.",
+    ],
+    explanation="‖w‖ = 5, so the width is 2 / 5. And f = −4, well beyond the kerb of class −1.",
+)
+
+
+def _decision(x: np.ndarray, vectors: np.ndarray, a: np.ndarray, b: float, gamma: float) -> float:
+    squared_distances = np.sum((vectors - x) ** 2, axis=1)
+    return a @ np.exp(-gamma * squared_distances) + b
+
+
+_rng = np.random.default_rng(4)
+decision = Task(
+    answer=_decision,
+    cases=[
+        (np.zeros(2), np.array([[0.0, 0], [2, 0]]), np.array([1.0, -1]), 0.5, 0.25),
+        (_rng.random(3), _rng.random((6, 3)), _rng.normal(size=6), -0.3, 2.0),
+    ],
+    mistakes={
+        "Add the offset `b`.": lambda x, v, a, b, gamma: _decision(x, v, a, 0, gamma),
+        "The exponent needs its minus sign, or likeness would grow with distance.": (
+            lambda x, v, a, b, gamma: _decision(x, v, a, b, -gamma)
+        ),
+        "The distance must be squared.": (
+            lambda x, v, a, b, gamma: a @ np.exp(-gamma * np.linalg.norm(v - x, axis=1)) + b
+        ),
+        "Each support vector has its own distance: sum with `axis=1`.": (
+            lambda x, v, a, b, gamma: a.sum() * np.exp(-gamma * np.sum((v - x) ** 2)) + b
+        ),
+    },
+    hints=[
+        "First find the squared distance from `x` to each row of `vectors`.",
+        "It is `np.sum((vectors - x) ** 2, axis=1)`. Turn that into K, weight by `a`, and add `b`.",
+    ],
+    explanation="That is all that a trained SVM computes. scikit-learn keeps these arrays as "
+    "`support_vectors_`, `dual_coef_` and `intercept_`.",
+)
+
+
+def _leaked(people: np.ndarray, train: np.ndarray, test: np.ndarray) -> int:
+    return len(set(people[train]) & set(people[test]))
+
+
+leaked = Task(
+    answer=_leaked,
+    cases=[
+        (np.array([7, 7, 7, 8, 8, 9]), np.array([0, 3, 4]), np.array([1, 2, 5])),
+        (np.array([7, 7, 8, 8]), np.array([0, 1]), np.array([2, 3])),
+        (np.arange(30) // 6, np.arange(0, 30, 2), np.arange(1, 20, 2)),
+    ],
+    mistakes={
+        "The row numbers never overlap, even in a leaky split. Compare who is in those rows.": (
+            lambda people, train, test: len(set(train) & set(test))
+        ),
+        "That counts pictures. Count each person once.": (
+            lambda people, train, test: np.isin(people[test], people[train]).sum()
+        ),
+        "That counts people on either side. We want those on both.": (
+            lambda people, train, test: len(set(people[train]) | set(people[test]))
+        ),
+    },
+    hints=[
+        "`people[train]` lists who is in the training pictures.",
+        "Make a `set` of each side. `&` gives what two sets have in common.",
+    ],
+    explanation="It must be 0 for every fold. Try it on `person_folds(who)`, and on "
+    "`shuffled.split(X)`.",
+)
+
+read_matrix = Question(
+    answer=[0.8, 0.6],
+    mistakes={
+        "You used the column: the faces *called* 45°. The true ones are in the row.": [0.8, 0.75],
+        "Divide the 12 by the faces that are truly at 45°, not by all of them.": [0.8, 0.2],
+        "Give shares between 0 and 1, not percentages.": [80, 60],
+    },
+    hints=[
+        "Right answers are on the diagonal, and each true class has a row.",
+        "Divide the diagonal's sum by the sum of everything, and 12 by the sum of its row.",
+    ],
+    explanation="48 of 60 are right, but only 12 of the 20 at 45°. Accuracy can hide a weak class.",
+)
