@@ -1,0 +1,116 @@
+"""Exercises of lesson 06, orthogonal polynomials and AIC."""
+
+import numpy as np
+
+from .checking import Question, Task
+
+by_hand = Question(
+    answer=[2, -1, -2, -1, 2],
+    mistakes={
+        "That is x², which is not orthogonal to ω₀. Subtract β₁ ω₀.": [4, 1, 0, 1, 4],
+        "Subtract β₁ ω₀. You added it.": [6, 3, 2, 3, 6],
+        "β₁ is d₁ / d₀, not d₀ / d₁.": [3.5, 0.5, -0.5, 0.5, 3.5],
+    },
+    hints=[
+        "The nodes are symmetric about 0, so every α is 0 and ω₁ = x.",
+        "d₀ = 5 and d₁ = 4 + 1 + 0 + 1 + 4. Then ω₂ = x² − d₁ / d₀.",
+    ],
+    explanation="β₁ = 10 / 5, so ω₂ = x² − 2. Its values add up to 0, as they must if it is to be "
+    "orthogonal to ω₀ = 1.",
+)
+
+
+def _recurrence(x: np.ndarray, count: int) -> np.ndarray:
+    omegas = [np.ones(len(x))]
+    for k in range(count - 1):
+        d = np.sum(omegas[k] ** 2)
+        alpha = np.sum(x * omegas[k] ** 2) / d
+        following = (x - alpha) * omegas[k]
+        if k > 0:
+            beta = d / np.sum(omegas[k - 1] ** 2)
+            following -= beta * omegas[k - 1]
+        omegas.append(following)
+    return np.column_stack(omegas)
+
+
+def _slipped(x: np.ndarray, count: int, alpha: float = 1, beta: float = 1) -> np.ndarray:
+    """The recurrence with its α and β multiplied by these factors."""
+    omegas, d = [np.zeros(len(x)), np.ones(len(x))], [1.0]
+    for _ in range(count - 1):
+        previous, omega = omegas[-2:]
+        d.append(float(omega @ omega))
+        omegas.append((x - alpha * x @ omega**2 / d[-1]) * omega - beta * d[-1] / d[-2] * previous)
+    return np.column_stack(omegas[1:])
+
+
+recurrence = Task(
+    answer=_recurrence,
+    cases=[(np.array([0.0, 1.0, 2.0]), 3), (np.array([-2.0, -1.0, 0.0, 0.5, 1.0, 3.0]), 5)],
+    mistakes={
+        "Those are the plain powers.": lambda x, count: np.vander(x, count, increasing=True),
+        "The values are right, but each polynomial should be a column: transpose them.": (
+            lambda x, count: _recurrence(x, count).T
+        ),
+        "α is missing. It is 0 only when the nodes are symmetric about 0.": (
+            lambda x, count: _slipped(x, count, alpha=0)
+        ),
+        "The term with β is missing.": lambda x, count: _slipped(x, count, beta=0),
+        "Subtract the term with β. You added it.": lambda x, count: _slipped(x, count, beta=-1),
+        "That is one polynomial too many: ω₀ counts as the first.": (
+            lambda x, count: _recurrence(x, count + 1)
+        ),
+    },
+    hints=[
+        "Keep a list that starts as `[np.ones(len(x))]`, and append `count - 1` more arrays.",
+        "At step k, `d = np.sum(omegas[k] ** 2)` and `alpha = np.sum(x * omegas[k] ** 2) / d`.",
+        "The next is `(x - alpha) * omegas[k]`, less `beta * omegas[k - 1]` when k > 0. "
+        "`np.column_stack` joins the list.",
+    ],
+    explanation="Each step needs only the last two polynomials, and no equations are solved.",
+)
+
+misprint = Question(
+    answer=[5, 5, 5],
+    mistakes={
+        "That is what a right formula gives. What does the printed one give?": [5, 0, 0],
+        "Nearly: Σ ω² / d is 1, but each term is also multiplied by y.": [1, 1, 1],
+    },
+    hints=["Every y is 5, so take it out of the sum.", "What remains is Σ ω² / d. And what is d?"],
+    explanation="Σ ω² is d itself, so each coefficient comes out as 5. But a flat line is 5 ω₀ and "
+    "nothing else, so they should be 5, 0, 0.",
+)
+
+
+def _aic(residuals: np.ndarray, k: int) -> float:
+    n = len(residuals)
+    return n * np.log(np.mean(residuals**2)) + 2 * k
+
+
+aic = Task(
+    answer=_aic,
+    cases=[(np.array([2.0, -2.0, 2.0, -2.0]), 1), (np.random.default_rng(6).normal(size=13), 4)],
+    mistakes={
+        "σ² is the mean of the squared residuals, not their sum.": (
+            lambda r, k: len(r) * np.log(np.sum(r**2)) + 2 * k
+        ),
+        "Take the logarithm of σ², not of σ.": (
+            lambda r, k: len(r) * np.log(np.mean(r**2)) / 2 + 2 * k
+        ),
+        "Multiply the logarithm by the number of points.": (
+            lambda r, k: np.log(np.mean(r**2)) + 2 * k
+        ),
+        "Use the natural logarithm, `np.log`.": (
+            lambda r, k: len(r) * np.log10(np.mean(r**2)) + 2 * k
+        ),
+        "Each coefficient costs 2, not 1.": lambda r, k: _aic(r, k) - k,
+        "Add the penalty: a smaller score is better.": lambda r, k: _aic(r, k) - 4 * k,
+        "`np.var` subtracts the residuals' mean first. Use the mean of their squares.": (
+            lambda r, k: _aic(r - r.mean(), k)
+        ),
+    },
+    hints=[
+        "N is `len(residuals)`, and σ² is the mean of their squares.",
+        "Multiply `np.log(np.mean(residuals**2))` by N, and add 2 for each coefficient.",
+    ],
+    explanation="One more coefficient pays for itself only if it lowers ln σ² by more than 2 / N.",
+)

@@ -1,0 +1,109 @@
+"""Exercises of lesson 07, continuous pose."""
+
+import numpy as np
+
+from .checking import Question, Task
+
+rounding = Question(
+    answer=3.75,
+    tolerance=0.015,
+    mistakes={
+        "That is the largest error. What is the mean?": 7.5,
+        "The nearest grid yaw is never a whole step away.": 15,
+        "Errors to the left and right cancel only if you keep their signs. Drop them.": 0,
+        "That is the root mean square. The plain mean is a little smaller.": 4.33,
+    },
+    hints=[
+        "How far from the nearest grid yaw can a head be at most?",
+        "The error is spread evenly between 0° and 7.5°.",
+    ],
+    explanation="The error is spread evenly from 0 to half a step, so its mean is a quarter of a "
+    "step. No training can take a discrete estimate below that.",
+)
+
+
+def _parabola_top(middle: float, step: float, logits: np.ndarray) -> float:
+    before, here, after = logits
+    b = (after - before) / 2
+    a = (after + before) / 2 - here
+    return middle + step * -b / (2 * a)
+
+
+parabola_top = Task(
+    answer=_parabola_top,
+    cases=[
+        (0.0, 15.0, np.array([0.0, 1.0, 1.0])),
+        (30.0, 15.0, np.array([1.0, 3.0, 1.0])),
+        (-60.0, 30.0, np.array([2.0, 2.5, -1.0])),
+    ],
+    mistakes={
+        "You moved towards the lower neighbour. The top is at t = −b / 2a.": (
+            lambda middle, step, z: _parabola_top(middle, -step, z)
+        ),
+        "t is in steps. Multiply it by `step` to get degrees.": (
+            lambda middle, step, z: _parabola_top(middle, 1, z)
+        ),
+        "That is the distance from the middle yaw. Add `middle`.": (
+            lambda middle, step, z: _parabola_top(0, step, z)
+        ),
+        "You moved twice too far: a factor of 2 is missing.": (
+            lambda middle, step, z: _parabola_top(middle, 2 * step, z)
+        ),
+        "You moved half as far as you should: there is a factor of 2 too many.": (
+            lambda middle, step, z: _parabola_top(middle, step / 2, z)
+        ),
+    },
+    hints=[
+        "At t = −1, 0 and 1 the three logits are a − b + c, c and a + b + c.",
+        "So b = (last − first) / 2, and a = (last + first) / 2 − the middle logit.",
+        "The slope 2at + b is zero at t = −b / 2a. The yaw is `middle + step * t`.",
+    ],
+    explanation="The estimate leans towards the higher neighbour. That is information which the "
+    "discrete estimate throws away.",
+)
+
+
+def _highest(values: np.ndarray, pitches: np.ndarray, yaws: np.ndarray) -> tuple[float, float]:
+    row, column = np.unravel_index(np.argmax(values), values.shape)
+    return yaws[column], pitches[row]
+
+
+highest = Task(
+    answer=_highest,
+    cases=[
+        (np.array([[1.0, 2, 5], [0, 3, 4]]), np.array([-10.0, 10]), np.array([-30.0, 0, 30])),
+        (np.array([[-9.0, -5], [-4, -6], [-3, -2]]), np.array([0.0, 5, 10]), np.array([40.0, 45])),
+    ],
+    mistakes={
+        "A sheet is indexed [pitch, yaw], but a pose is (yaw, pitch). Swap them.": (
+            lambda values, pitches, yaws: _highest(values, pitches, yaws)[::-1]
+        ),
+        "That is the lowest point.": lambda values, pitches, yaws: _highest(-values, pitches, yaws),
+        "Those are the row and column. Look up their angles.": (
+            lambda values, pitches, yaws: np.unravel_index(values.argmax(), values.shape)
+        ),
+        "Logits may be negative, and the highest is not the farthest from 0.": (
+            lambda values, pitches, yaws: _highest(np.abs(values), pitches, yaws)
+        ),
+    },
+    hints=[
+        "`np.argmax(values)` counts through the array as if it were flat.",
+        "`np.unravel_index(flat_index, values.shape)` gives the row and the column.",
+        "The row picks from `pitches`, and the column from `yaws`.",
+    ],
+    explanation="A scan cannot be caught on a lesser hill, as a climb from one starting point can.",
+)
+
+winner = Question(
+    answer="discrete",
+    mistakes={
+        "The paper says so. But every true pose here is a grid pose. What is the error of a "
+        "discrete estimate that picks the right one?": "continuous",
+    },
+    hints=[
+        "Say that the surface's top is 4° from the truth. What does rounding to the grid do?",
+        "When the truth is on the grid, rounding removes any error of less than half a step.",
+    ],
+    explanation="The discrete estimate is told that the answer is a grid pose, and here that is "
+    "true. The continuous one is nearly always a little off.",
+)
