@@ -15,7 +15,7 @@ SETS = [
 ]
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HEADPOSE_CACHE", str(tmp_path))
     return tmp_path
@@ -103,7 +103,7 @@ def test_a_larger_size_holds_more_detail():
     assert sharpest_edge(240) > 0.7 * sharpest_edge(60)
 
 
-def test_cores_and_head_count_do_not_change_pictures(empty_cache):
+def test_cores_and_head_count_do_not_change_pictures():
     parallel = datasets.studio_even(people=5, size=32)
     with joblib.parallel_config(backend="sequential"):
         fewer = datasets.studio_even(people=4, size=32)
@@ -140,5 +140,5 @@ def test_rendered_heads_teach_a_model_to_read_real_ones(pointing04):
     real = real[real.people <= 7]
     estimates = models.kernel_mld().fit(taught.images, taught.poses).predict(real.images)
     yaw_error, pitch_error = np.abs(estimates - real.poses).mean(axis=0)
-    assert yaw_error < 16.5
-    assert pitch_error < 19.5
+    assert yaw_error < 15
+    assert pitch_error < 18

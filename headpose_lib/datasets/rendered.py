@@ -87,7 +87,7 @@ def studio_grid(*, people: int = 15, size: int = 64, seed: int = 0) -> Faces:
     return replace(faces, details={**faces.details, "series": series})
 
 
-def studio_continuous(*, people: int = 500, size: int = 64, seed: int = 0) -> Faces:
+def studio_continuous(*, people: int = 250, size: int = 64, seed: int = 0) -> Faces:
     """Any yaw within ±90° and pitch within ±60°, as varied as ordinary photographs.
 
     Light, roll, expression, gaze, lens, background, blur, noise and face box differ in every
@@ -150,24 +150,24 @@ def _grid_shots(random: np.random.RandomState) -> Shots:
 
 def _everyday_shots(random: np.random.RandomState) -> Shots:
     for _ in range(POSES_EACH):
-        lamp, exposure = random.uniform(0.15, 0.85), random.lognormal(0.1, 0.5)
+        lamp, exposure = random.uniform(0.5, 0.95), random.lognormal(0.3, 0.5)
         plain, loose = random.rand() < 0.55, random.rand() < 0.2
         yaw, pitch = random.uniform(-90, 90), random.uniform(-60, 60)
         scene = Scene(
             yaw=yaw,
             pitch=pitch,
-            roll=random.normal(0, 5),
+            roll=random.normal(0, 4.5),
             light=Light(
-                random.normal(0, 40),
-                random.uniform(-10, 60),
+                random.normal(0, 60),
+                random.uniform(-5, 85),
                 lamp * exposure,
                 (1 - lamp) * exposure,
             ),
-            expression=EXPRESSIONS[random.randint(len(EXPRESSIONS)) * (random.rand() < 0.5)],
+            expression=EXPRESSIONS[random.randint(len(EXPRESSIONS)) * (random.rand() < 0.4)],
             # Eyes tend to lead the head, though they may as well be on the camera.
             gaze=(yaw * random.uniform(-0.3, 0.4), pitch * random.uniform(-0.3, 0.7)),
             shoulders=random.uniform(0.2, 1),
-            distance=random.uniform(50, 300),
+            distance=random.uniform(50, 400),
             background=random.uniform(0.65 if plain else 0.1, 1),
             clutter=random.uniform(0, 0.08 if plain else 1),
             contrast=random.uniform(0.9, 1.7),
@@ -177,7 +177,7 @@ def _everyday_shots(random: np.random.RandomState) -> Shots:
         )
         # A face detector's boxes are loose; those that people draw hug the features.
         scale = random.uniform(1, 1.35)
-        yield scene, _slip(random, 0.07, (scale, scale) if loose else (0.75, 0.9))
+        yield scene, _slip(random, 0.08, (scale, scale) if loose else (0.72, 0.86))
 
 
 def _sitting(person: int, shots: Shots, size: int) -> cache.Arrays:

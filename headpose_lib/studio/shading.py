@@ -22,7 +22,7 @@ def shade(
     direct = light.strength * np.maximum(facing + 0.1, 0) / 1.1
     halfway = unit(towards + np.array([0, 0, 1]))
     highlight = mesh.gloss * direct * ramp(halfway @ normals, 0.85, 1.0) ** 4 * 2
-    room = light.ambient * (0.68 + 0.2 * normals[1] + 0.3 * normals[2]) * mesh.tint
+    room = light.ambient * (0.78 + 0.32 * normals[1] + 0.15 * normals[2]) * mesh.tint
 
     # The lamp's own view. Lifting points off the surface stops it from shadowing itself.
     texel = SHADOW_FIELD / shadow_size
