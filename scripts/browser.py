@@ -18,8 +18,6 @@ _FLAGS = ["--disable-background-networking", "--disable-component-update", "--di
 _LAB_OPTIONS = [
     "--no-browser",
     "--LabApp.expose_app_in_browser=True",
-    "--LabApp.news_url=None",
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
 
@@ -33,6 +31,9 @@ def lab(height: int = 1000) -> Iterator[Page]:
         settings.mkdir(parents=True)
         # Keep every cell in the page, and not only those in view.
         (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+        news = settings.with_name("apputils-extension") / "notification.jupyterlab-settings"
+        news.parent.mkdir()
+        news.write_text('{"fetchNews": "false", "checkForUpdates": false}')
         places = {"JUPYTER_CONFIG_DIR": folder / "config", "JUPYTER_RUNTIME_DIR": folder / "run"}
         env = os.environ | {name: str(place) for name, place in places.items()}
         command = [sys.executable, "-m", "headpose_lib.cli", "lab", "course", *_LAB_OPTIONS]

@@ -57,11 +57,16 @@ class Explorer:
         reset.on_click(lambda _: self.reset())
         self.status = ipywidgets.HTML()
         self.picture = ipywidgets.Image(
-            value=self._frame(), format="jpeg", tooltip=alt, layout={"align_self": "flex-start"}
+            value=self._frame(), format="jpeg", layout={"align_self": "flex-start"}
+        )
+        # An Image widget takes no alt text, so the heading carries it for screen readers.
+        heading = (
+            f"<p style='line-height:1.4'><b>{html.escape(question)}</b></p>"
+            f"<span role='img' aria-label='{html.escape(alt)}'></span>"
         )
         self.widget = ipywidgets.VBox(
             [
-                ipywidgets.HTML(f"<b style='line-height:1.4'>{html.escape(question)}</b>"),
+                ipywidgets.HTML(heading),
                 ipywidgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"}),
                 ipywidgets.HBox([reset, self.status]),
                 self.picture,

@@ -43,7 +43,7 @@ def photo_explorer(model: KernelMLD, sample: np.ndarray) -> Explorer:
             source = Path(path).expanduser()
             photo, shown, found = _open(source, source.stat().st_mtime)
         elif file:
-            photo, shown, found = _open(bytes(file[0].content))
+            photo, shown, found = _open(bytes(file[0]["content"]))
 
         height, width = photo.shape
         side = size * (found.width if found else min(height, width) / 2)
