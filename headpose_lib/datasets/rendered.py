@@ -148,21 +148,24 @@ def _grid_shots(random: np.random.RandomState) -> Shots:
         )
 
 
+def _everyday_light(random: np.random.RandomState) -> Light:
+    """Mostly a lamp on the ceiling of a bright room; else a window, a flash or the sun."""
+    lamp, exposure = random.uniform(0.5, 0.95), random.lognormal(0.3, 0.5)
+    strength, ambient = lamp * exposure, (1 - lamp) * exposure
+    if random.rand() < 0.6:
+        return Light(random.uniform(-180, 180), random.uniform(40, 90), strength, ambient + 0.2)
+    return Light(random.normal(0, 60), random.uniform(-5, 60), strength, ambient)
+
+
 def _everyday_shots(random: np.random.RandomState) -> Shots:
     for _ in range(POSES_EACH):
-        lamp, exposure = random.uniform(0.5, 0.95), random.lognormal(0.3, 0.5)
         plain, loose = random.rand() < 0.55, random.rand() < 0.2
         yaw, pitch = random.uniform(-90, 90), random.uniform(-60, 60)
         scene = Scene(
             yaw=yaw,
             pitch=pitch,
             roll=random.normal(0, 4.5),
-            light=Light(
-                random.normal(0, 60),
-                random.uniform(-5, 85),
-                lamp * exposure,
-                (1 - lamp) * exposure,
-            ),
+            light=_everyday_light(random),
             expression=EXPRESSIONS[random.randint(len(EXPRESSIONS)) * (random.rand() < 0.4)],
             # Eyes tend to lead the head, though they may as well be on the camera.
             gaze=(yaw * random.uniform(-0.3, 0.4), pitch * random.uniform(-0.3, 0.7)),
