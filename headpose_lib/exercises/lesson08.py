@@ -1,0 +1,98 @@
+"""Exercises of lesson 08, reproducing the papers."""
+
+import numpy as np
+
+from .checking import Question, Task
+
+
+def _resampled_mean(scores: np.ndarray, people: np.ndarray, drawn: list[int]) -> float:
+    return np.concatenate([scores[people == person] for person in drawn]).mean()
+
+
+_rng = np.random.default_rng(8)
+resampled_mean = Task(
+    answer=_resampled_mean,
+    cases=[
+        (np.array([1.0, 1, 1, 0, 1, 0]), np.array([0, 0, 0, 1, 2, 2]), [1, 1, 0]),
+        (_rng.random(40), _rng.integers(5, size=40), [4, 0, 4, 2, 4]),
+    ],
+    mistakes={
+        "A person who is drawn twice must count twice, and `np.isin` counts them once.": (
+            lambda scores, people, drawn: scores[np.isin(people, drawn)].mean()
+        ),
+        "`drawn` holds people, not row numbers. Take all the pictures of each.": (
+            lambda scores, people, drawn: scores[drawn].mean()
+        ),
+        "That averages each person first. Pool the pictures, as the accuracy itself does.": (
+            lambda scores, people, drawn: np.mean([scores[people == p].mean() for p in drawn])
+        ),
+    },
+    hints=[
+        "`scores[people == person]` holds one person's scores.",
+        "Make a list of those for each person in `drawn`, join it with `np.concatenate`, and take "
+        "the mean.",
+    ],
+    explanation="A person's pictures come and go together, as they would with other volunteers.",
+)
+
+copies = Question(
+    answer="pictures",
+    mistakes={
+        "Copying leaves each person's mean as it was, so every draw of people is the same.": (
+            "people"
+        ),
+        "One of the two methods does not notice the copies at all. Which?": "both",
+        "One method takes each copy for new evidence. Which?": "neither",
+    },
+    hints=[
+        "An interval narrows when there are more independent things to draw from.",
+        "There are now four times as many pictures, and just as many people.",
+    ],
+    explanation="Resampling pictures takes the copies for news, and its interval halves. "
+    "Resampling people is not fooled.",
+)
+
+
+def _verdict(low: float, high: float, bar: float) -> str:
+    if low > bar:
+        return "holds"
+    if high < bar:
+        return "fails"
+    return "cannot be told"
+
+
+verdict = Task(
+    answer=_verdict,
+    cases=[(1, 3, 0), (-3, -1, 0), (-1, 3, 0), (-3, 1, 0), (-4, -2, -5), (80, 85, 90), (0, 2, 0)],
+    mistakes={
+        "That judges by the middle of the interval. Its ends decide.": (
+            lambda low, high, bar: "holds" if (low + high) / 2 > bar else "fails"
+        ),
+        "An interval that includes the bar does not refute the claim. It leaves it open.": (
+            lambda low, high, bar: "holds" if low > bar else "fails"
+        ),
+        "The bar is not always 0.": lambda low, high, bar: _verdict(low, high, 0),
+        "An interval that touches the bar has not cleared it. Use `>`.": (
+            lambda low, high, bar: "holds" if low >= bar else _verdict(low, high, bar)
+        ),
+    },
+    hints=[
+        "Which end of the interval is the worst case for the claim, and which the best?",
+        "It holds if even `low` is above the bar, and fails if even `high` is below it.",
+    ],
+    explanation="Too little evidence is an outcome of its own, and is not a refutation.",
+)
+
+best_of_two = Question(
+    answer=[2, 8],
+    mistakes={
+        "Those are the means of all four rows. Keep only two of them.": [5, 5],
+        "Those rows flatter the old method, or the two means are swapped.": [8, 2],
+        "Those are sums. Divide by the number of rows.": [4, 16],
+    },
+    hints=[
+        "For each picture, subtract the new method's error from the old one's.",
+        "The gains are 8, −5, 4 and −7. Keep the two largest.",
+    ],
+    explanation="Pictures 1 and 3 make the new method look four times as good as its equal.",
+)
