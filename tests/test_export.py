@@ -5,11 +5,11 @@ from urllib.parse import unquote, urlsplit
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from lessons import LESSONS
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from headpose_lib import lab
 from headpose_lib.cli import main
+from scripts.execute_notebooks import LESSONS
 
 ALT = 'A "face" at <45°> & more'
 
