@@ -9,6 +9,8 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
+  - nbconvert>=7.16
+  - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2.0
   - pandas>=2.2.2

@@ -1,6 +1,7 @@
 """What the models must reach on real faces, with default settings."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from headpose_lib import datasets, models
@@ -40,3 +41,9 @@ def test_rendered_heads_teach_real_faces(pointing04):
     rendered, real = datasets.studio_continuous(), pointing04.without_poles()
     predicted = models.kernel_mld().fit(rendered.images, rendered.poses).predict(real.images)
     assert (np.abs(predicted - real.poses).mean(axis=0) <= 15).all()
+
+
+@pytest.mark.slow
+def test_the_table_of_steps_in_lesson_09_is_current(pointing04):
+    stored = pd.read_csv(beyond.STORED, header=[0, 1], index_col=0)
+    pd.testing.assert_frame_equal(beyond.ablation(pointing04), stored, atol=0.05)
