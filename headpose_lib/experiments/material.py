@@ -66,6 +66,10 @@ class Material:
         """All the faces that ``data`` names."""
         return datasets.load(self.data, studio=self._grid)
 
+    @property
+    def name(self) -> str:
+        return "Studio (rendered)" if self.data == "studio" else self.own.name
+
     @cached_property
     def five_yaws(self) -> Faces:
         """Faces near paper A's five yaws."""

@@ -25,7 +25,7 @@ th, td { padding: .25rem .5rem; text-align: left; vertical-align: top;
 
 def page(study: Study, parts: Mapping[str, str]) -> str:
     """Join the ``parts`` that the items wrote, which are keyed by their names."""
-    title = escape(f"Two head pose papers, reproduced on: {study.material.own.name}")
+    title = escape(f"Two head pose papers, reproduced on: {study.material.name}")
     links, body = [], ""
     for number, section in enumerate(SECTIONS):
         links.append(f'<a href="#part{number}">{escape(section.title)}</a>')
