@@ -52,6 +52,7 @@ divergence = Question(
         "Weight each logarithm by its target.": 0.69,
         "That is −Σ d ln p, the cross-entropy. Add Σ d ln d.": 1.04,
         "That is the logarithm to base 10. Use the natural one, `np.log`.": 0.15,
+        "NumPy makes 0 × ln 0 into `nan`. Leave out the pose whose target is 0.": np.nan,
     },
     hints=[
         "There is one term for each pose, and a pose whose target is 0 adds nothing.",
@@ -105,6 +106,7 @@ two_labels = Question(
     mistakes={
         "With hard labels 30° and 60° would tie. Add up both hills at 30°, and then at 45°.": 30,
         "With hard labels 60° and 30° would tie. Add up both hills at 60°, and then at 45°.": 60,
+        "Those would tie with hard labels. The soft ones have a single top.": [30, 60],
     },
     hints=[
         "A hill's weight is 1 at its centre, 0.61 one step away and 0.14 two steps away.",

@@ -43,6 +43,9 @@ parabola_top = Task(
         "t is in steps. Multiply it by `step` to get degrees.": (
             lambda middle, step, z: _parabola_top(middle, 1, z)
         ),
+        "That is t. Turn it into a yaw: `middle + step * t`.": (
+            lambda middle, step, z: _parabola_top(0, 1, z)
+        ),
         "That is the distance from the middle yaw. Add `middle`.": (
             lambda middle, step, z: _parabola_top(0, step, z)
         ),

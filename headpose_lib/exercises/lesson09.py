@@ -30,7 +30,7 @@ ridge = Task(
         "`np.eye(len(kernel))` is the identity matrix I.",
         "`np.linalg.solve(M, targets)` returns the A for which `M @ A` equals `targets`.",
     ],
-    explanation="One factorisation of the matrix serves every column, so 93 labels cost little "
+    explanation="One factorisation of the matrix serves every column, so 93 poses cost little "
     "more than one.",
 )
 
@@ -70,6 +70,9 @@ best_match = Task(
         "Each *row* is one ideal, so take the lengths along `axis=1`.": (
             lambda output, ideals: (ideals @ output / np.linalg.norm(ideals, axis=0)).argmax()
         ),
+        "Those are the matches. Return the index of the largest.": (
+            lambda output, ideals: ideals @ output / np.linalg.norm(ideals, axis=1)
+        ),
         "That is the nearest ideal. A faint output is nearest to the flattest ones.": (
             lambda output, ideals: ((ideals - output) ** 2).sum(axis=1).argmin()
         ),
@@ -78,7 +81,7 @@ best_match = Task(
         "`ideals @ output` gives all the dot products at once.",
         "Divide them by `np.linalg.norm(ideals, axis=1)`, and take `argmax`.",
     ],
-    explanation="Every label has a say, so noise on one of them hardly moves the estimate.",
+    explanation="Every value has a say, so noise on one of them hardly moves the estimate.",
 )
 
 new_person = Question(

@@ -41,6 +41,8 @@ def photo_explorer(model: KernelMLD, sample: np.ndarray) -> Explorer:
         photo, shown, found = prepared_sample
         if path := path.strip().strip("\"'"):  # "Copy as path" in Windows adds quotes
             source = Path(path).expanduser()
+            if not source.is_file():
+                raise FileNotFoundError(f"There is no picture file at {source.absolute()}.")
             photo, shown, found = _open(source, source.stat().st_mtime)
         elif file:
             photo, shown, found = _open(bytes(file[0]["content"]))
@@ -59,6 +61,8 @@ def photo_explorer(model: KernelMLD, sample: np.ndarray) -> Explorer:
         (pose,), (std,) = model.decode(output)
 
         title = "Box from the detector" if found else "No face found: move the box"
+        if right or down or size != 1:
+            title = "Your box"
         verdict = f"yaw {pose[0]:+.0f}° ± {std[0]:.0f}°\npitch {pose[1]:+.0f}° ± {std[1]:.0f}°"
         relative = output[0].clip(0, None) / output.max()
         scale: dict[str, Any] = {"limits": (0, 1), "label": "share of the peak"}
