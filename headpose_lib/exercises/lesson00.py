@@ -24,7 +24,7 @@ read_pose = Question(
 def mystery_head() -> np.ndarray:
     """The picture whose pose ``read_pose`` asks for."""
     yaw, pitch = read_pose.answer
-    return studio.render(3, yaw, pitch, size=128)
+    return studio.render(3, yaw, pitch, size=160)
 
 
 def _nose(yaw: float, pitch: float) -> np.ndarray:

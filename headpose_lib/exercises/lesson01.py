@@ -1,5 +1,7 @@
 """Exercises of lesson 01, gradients and kernels."""
 
+import ast
+
 import numpy as np
 
 from .checking import Question, Task
@@ -99,3 +101,16 @@ equalise = Task(
     explanation="The library gets the same result faster: it counts the pixels at each of 256 "
     "levels, and takes a running sum.",
 )
+
+
+def read_kernel(typed: str) -> np.ndarray:
+    """The weights that a student typed, scaled so that their sizes add up to 1."""
+    try:
+        weights = np.array(ast.literal_eval(typed.strip().replace("−", "-")), dtype=float)
+    except (SyntaxError, ValueError, TypeError, OverflowError):
+        raise ValueError(
+            "Type numbers with commas, like [-1, 0, 1], or equal rows, like [[-1, 1], [-1, 1]]."
+        ) from None
+    if weights.ndim > 2 or not 0 < np.abs(weights).sum() < np.inf:
+        raise ValueError("Type one row or one matrix of finite numbers, not all of them zero.")
+    return weights / np.abs(weights).sum()

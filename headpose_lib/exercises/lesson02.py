@@ -82,6 +82,7 @@ count = Question(
         "That is the count without overlap. How many places can a block take now?": 324,
         "A block is two cells wide, so six cells give it five places, not six.": 1296,
         "Each of the 25 blocks holds four histograms, not one.": 225,
+        "That is the number of blocks. How many values does each hold?": 25,
     },
     hints=[
         "Slide a block that is 2 cells wide along a row of 6, one cell at a time.",

@@ -8,7 +8,10 @@ scatter_matrix = Question(
     answer=[[8, -4], [-4, 2]],
     mistakes={
         "Centre the points first: subtract their mean.": [[20, 8], [8, 14]],
-        "That is the covariance matrix. The scatter matrix is a plain sum.": [[4, -2], [-2, 1]],
+        "That is the covariance, which divides by n − 1. Keep the plain sum.": [[4, -2], [-2, 1]],
+        "That has a row for each point. For one per feature, transpose the other factor.": (
+            [[5, 0, -5], [0, 0, 0], [-5, 0, 5]]
+        ),
         "One feature falls as the other rises, so their products are negative.": [[8, 4], [4, 2]],
     },
     hints=[
@@ -37,6 +40,12 @@ def _along(points: np.ndarray, centre: np.ndarray, columns: slice) -> np.ndarray
     return centre + moved @ vectors @ vectors.T
 
 
+def _from_rows(points: np.ndarray, k: int) -> np.ndarray:
+    centred = points - points.mean(axis=0)
+    rows = np.linalg.eigh(centred.T @ centred)[1][-k:]
+    return points.mean(axis=0) + centred @ rows.T @ rows
+
+
 rebuild = Task(
     answer=_rebuild,
     cases=[
@@ -51,6 +60,7 @@ rebuild = Task(
         "Centre the points before you make the scatter matrix.": (
             lambda x, k: _along(x, np.zeros(x.shape[1]), np.s_[-k:])
         ),
+        "`eigh` puts one eigenvector in each column, and you took rows.": _from_rows,
     },
     hints=[
         "Centre the points, make the scatter matrix, and give it to `np.linalg.eigh`.",

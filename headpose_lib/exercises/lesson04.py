@@ -10,6 +10,7 @@ street = Question(
         "That is from the middle to one kerb. The street is twice as wide.": [0.2, -1],
         "The width is right. Did you add b before taking the sign?": [0.4, 1],
         "That is f(x). The class is its sign, −1 or +1.": [0.4, -4],
+        "The width is right. The classes are called −1 and +1.": [0.4, 0],
         "Divide by the length of w, not by its square.": [0.08, -1],
     },
     hints=[
@@ -36,6 +37,12 @@ decision = Task(
         "Add the offset `b`.": lambda x, v, a, b, gamma: _decision(x, v, a, 0, gamma),
         "The exponent needs its minus sign, or likeness would grow with distance.": (
             lambda x, v, a, b, gamma: _decision(x, v, a, b, -gamma)
+        ),
+        "That is the class. Return f(x) itself, without taking its sign.": (
+            lambda *arguments: np.sign(_decision(*arguments))
+        ),
+        "Add `b` once, after the sum.": (
+            lambda x, v, a, b, gamma: _decision(x, v, a, len(a) * b, gamma)
         ),
         "The distance must be squared.": (
             lambda x, v, a, b, gamma: a @ np.exp(-gamma * np.linalg.norm(v - x, axis=1)) + b
@@ -68,6 +75,9 @@ leaked = Task(
         "The row numbers never overlap, even in a leaky split. Compare who is in those rows.": (
             lambda people, train, test: len(set(train) & set(test))
         ),
+        "Those are the right people. Return how many there are.": (
+            lambda people, train, test: np.intersect1d(people[train], people[test])
+        ),
         "That counts pictures. Count each person once.": (
             lambda people, train, test: np.isin(people[test], people[train]).sum()
         ),
@@ -89,6 +99,7 @@ read_matrix = Question(
         "You used the column: the faces *called* 45°. The true ones are in the row.": [0.8, 0.75],
         "Divide the 12 by the faces that are truly at 45°, not by all of them.": [0.8, 0.2],
         "Give shares between 0 and 1, not percentages.": [80, 60],
+        "Those are counts. Divide each by the number of faces that it is out of.": [48, 12],
     },
     hints=[
         "Right answers are on the diagonal, and each true class has a row.",

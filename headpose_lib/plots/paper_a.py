@@ -38,7 +38,7 @@ def street(svm: SVC, points: np.ndarray, labels: np.ndarray, title: str = "") ->
     )
     w, b = svm.coef_[0], svm.intercept_[0]
     along = np.outer([-2, 2], [-w[1], w[0]]) * (high - low) / np.linalg.norm(w)
-    for level, name, dashes in (0, "boundary", "-"), (-1, "margin", "--"), (1, "margin", "--"):
+    for level, name, dashes in (0, "boundary", "-"), (-1, "kerb", "--"), (1, "kerb", "--"):
         x, y = (w * (level - b) / (w @ w) + along).T
         panel.line(x, y, name, linestyle=dashes, linewidth=1.2)
     x, y = svm.support_vectors_.T
@@ -60,6 +60,6 @@ def regions(svm: SVC, points: np.ndarray, yaws: np.ndarray, title: str = "") -> 
     )
     places = np.linspace(-reach, reach, 100)
     predicted = svm.predict(np.dstack(np.meshgrid(places, places)).reshape(-1, 2))
-    tints = to_rgba_array(COLOURS, 0.25)[np.searchsorted(svm.classes_, predicted)]
+    tints = to_rgba_array(COLOURS, 0.3)[np.searchsorted(svm.classes_, predicted)]
     sheet = tints.reshape(len(places), len(places), 4)
     return panel.add(lambda ax: ax.pcolormesh(places, places, sheet, rasterized=True, zorder=0))
