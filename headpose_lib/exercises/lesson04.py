@@ -39,7 +39,7 @@ decision = Task(
             lambda x, v, a, b, gamma: _decision(x, v, a, b, -gamma)
         ),
         "That is the class. Return f(x) itself, without taking its sign.": (
-            lambda *arguments: np.sign(_decision(*arguments))
+            lambda x, v, a, b, gamma: np.sign(_decision(x, v, a, b, gamma))
         ),
         "Add `b` once, after the sum.": (
             lambda x, v, a, b, gamma: _decision(x, v, a, len(a) * b, gamma)
