@@ -17,12 +17,12 @@ def view(model: models.KernelMLD, yaw: float) -> list[plots.Panel]:
     output = model.decision_function(studio.face(PERSON, yaw))
     (pose,), _ = model.decode(output)
     centre = box.left + box.width / 2, box.top + box.height / 2
-    title = f"Estimate: yaw {pose[0]:+.0f}°, pitch {pose[1]:+.0f}°"
+    title = f"Estimate: yaw {pose[0]:+z.0f}°, pitch {pose[1]:+z.0f}°"
     scale: dict[str, Any] = {"limits": (0, 1), "label": "share of the peak"}
     distribution = plots.distribution(output[0] / output.max(), model.grid_, title, **scale)
     distribution.points(yaw, 0, "truth", fillstyle="none", markersize=12)
     return [
-        plots.draw_pose(plots.picture(head, f"Rendered head: yaw {yaw:+.0f}°"), pose, centre, 70),
+        plots.draw_pose(plots.picture(head, f"Rendered head: yaw {yaw:+z.0f}°"), pose, centre, 70),
         distribution.points(pose[0], pose[1], "estimate", marker="x"),
     ]
 
@@ -44,7 +44,8 @@ def main() -> None:
     for yaw in 75 * np.sin(np.linspace(0, 2 * np.pi, 48, endpoint=False)):
         canvas.update(view(model, yaw))
         frames.append(with_slider(canvas.image(), (90 - yaw) / 180))
-    palette = frames[6].quantize(255)
+    palette = frames[6].quantize(191)  # and 64 greys, or the skin would be blotchy
+    palette.putpalette([*(palette.getpalette() or []), *np.repeat(range(0, 256, 4), 3).tolist()])
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(OUT, save_all=True, append_images=rest, duration=100, loop=0)
 

@@ -73,6 +73,12 @@ def test_an_attempt_that_changes_its_arguments_does_not_spoil_later_checks():
     assert lesson02.l2_normalise.cases[0][0].tolist() == [3, 4]
 
 
+def test_a_wrong_shape_is_told_the_right_one_and_a_crash_its_arguments():
+    assert "one number" in lesson02.count.check([900]).text
+    assert "a list of 2 numbers" in lesson02.one_vote.check("1, 3").text
+    assert "array([3., 4.])" in lesson02.l2_normalise.check(lambda block: block[9]).text
+
+
 def test_words_are_compared_without_case_or_spaces():
     question = Question(answer="left", mistakes={"No.": "right"}, hints=["h"], explanation="")
     assert question.check(" Left ").status == "right"

@@ -72,6 +72,20 @@ class Exercise(ABC):
         return Message(f"{self._worked()}\n\n{self.explanation}")
 
 
+def _shape(attempt: Any) -> tuple[int, ...] | None:
+    """The shape of some numbers, or None for anything else."""
+    try:
+        return np.asarray(attempt, dtype=float).shape
+    except (TypeError, ValueError):
+        return None
+
+
+def _listing(**values: Any) -> str:
+    with np.printoptions(precision=3, suppress=True, threshold=40, legacy="1.25"):
+        lines = "\n".join(f"{name + ':':11}{value!r}" for name, value in values.items())
+    return f"\n```\n{lines}\n```"
+
+
 def _same(attempt: Any, answer: Any, tolerance: float) -> bool:
     if isinstance(answer, str):
         return isinstance(attempt, str) and attempt.strip().casefold() == answer.casefold()
@@ -82,12 +96,8 @@ def _same(attempt: Any, answer: Any, tolerance: float) -> bool:
             and len(attempt) == len(answer)
             and all(_same(a, b, tolerance) for a, b in zip(attempt, answer, strict=True))
         )
-    try:
-        numbers = np.asarray(attempt, dtype=float)
-    except (TypeError, ValueError):
-        return False
-    return numbers.shape == np.shape(answer) and np.allclose(
-        numbers, answer, tolerance, tolerance, equal_nan=True
+    return _shape(attempt) == np.shape(answer) and np.allclose(
+        np.asarray(attempt, dtype=float), answer, tolerance, tolerance, equal_nan=True
     )
 
 
@@ -111,6 +121,11 @@ class Question(Exercise):
         if isinstance(self.answer, str):
             words = sorted(f'`"{word}"`' for word in [self.answer, *self.mistakes.values()])
             return f"Answer with one of {', '.join(words)}."
+        if _shape(attempt) != (shape := np.shape(self.answer)):
+            many = (
+                f"a list of {shape[0]} numbers" if len(shape) == 1 else f"an array of shape {shape}"
+            )
+            return f"Answer with {many if shape else 'one number'}, without quotes or units."
         return "That is not the answer. `.hint()` gives a nudge."
 
     def _worked(self) -> str:
@@ -130,9 +145,9 @@ class Task(Exercise):
     mistakes: Mapping[str, Callable[..., Any]]
     tolerance: float = 1e-4
 
-    def _run(self, function: Callable[..., Any]) -> tuple:
+    def _run(self, function: Callable[..., Any], cases: Sequence[tuple] = ()) -> tuple:
         with np.errstate(all="ignore"):
-            return tuple(function(*copy.deepcopy(case)) for case in self.cases)
+            return tuple(function(*copy.deepcopy(case)) for case in cases or self.cases)
 
     def _tried(self, attempt: Any) -> bool:
         if not callable(attempt):
@@ -145,10 +160,13 @@ class Task(Exercise):
     def _mistake(self, attempt: Any) -> str | None:
         if not callable(attempt):
             return "Pass the function itself to `check`, without calling it."
-        try:
-            results = self._run(attempt)
-        except Exception as error:
-            return f"Your function raised `{type(error).__name__}: {error}`"
+        results: tuple = ()
+        for case in self.cases:
+            try:
+                results += self._run(attempt, [case])
+            except Exception as error:
+                raised = f"Your function raised `{type(error).__name__}: {error}`"
+                return raised + _listing(arguments=case)
         expected = self._run(self.answer)
         if _same(results, expected, self.tolerance):
             return None
@@ -162,8 +180,7 @@ class Task(Exercise):
             for row in zip(self.cases, results, expected, strict=True)
             if not _same(row[1], row[2], self.tolerance)
         )
-        with np.printoptions(precision=3, suppress=True, threshold=40, legacy="1.25"):
-            return f"\n```\narguments: {case!r}\nexpected:  {wanted!r}\nyours:     {got!r}\n```"
+        return _listing(arguments=case, expected=wanted, yours=got)
 
     def _worked(self) -> str:
         source = inspect.getsource(self.answer).replace("def _", "def ", 1)

@@ -63,7 +63,7 @@ def photo_explorer(model: KernelMLD, sample: np.ndarray) -> Explorer:
         title = "Box from the detector" if found else "No face found: move the box"
         if right or down or size != 1:
             title = "Your box"
-        verdict = f"yaw {pose[0]:+.0f}° ± {std[0]:.0f}°\npitch {pose[1]:+.0f}° ± {std[1]:.0f}°"
+        verdict = f"yaw {pose[0]:+z.0f}° ± {std[0]:.0f}°\npitch {pose[1]:+z.0f}° ± {std[1]:.0f}°"
         relative = output[0].clip(0, None) / output.max()
         scale: dict[str, Any] = {"limits": (0, 1), "label": "share of the peak"}
         return [

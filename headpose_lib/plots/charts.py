@@ -145,7 +145,11 @@ def cloud(
     for axis, name in enumerate(names):
         for corner in product([-1, 1], repeat=2):
             edges += [np.insert(corner, axis, end) for end in (-1, 1)] + [np.full(3, np.nan)]
-        x, y = np.insert([-1.2, -1.2], axis, 0) @ view
+        # Name the axis beside its outermost edge: the lower or left one of the two.
+        middles = np.insert([(-1, -1), (-1, 1), (1, -1), (1, 1)], axis, 0, axis=1) @ view
+        outwards = np.array([-view[axis, 1], view[axis, 0]])
+        outwards *= -np.sign(outwards.sum()) / (np.linalg.norm(outwards) or 1)
+        x, y = middles[np.argmax(middles @ outwards)] + 0.22 * outwards
         panel.text(x, y, name, fontsize=9)
     x, y = (np.array(edges) @ view).T
     return panel.line(x, y, colour=GREY, linewidth=0.6, zorder=0)

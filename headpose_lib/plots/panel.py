@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, NullLocator
 from numpy.typing import ArrayLike
 
 from .style import BLACK, ORANGE
@@ -68,7 +68,7 @@ class Frame:
         ):
             if log:
                 axis.set_major_formatter(FuncFormatter(lambda value, _: _number(value)))
-                axis.set_minor_formatter(NullFormatter())
+                axis.set_minor_locator(NullLocator())
             if ticks is not None:
                 axis.set_ticks(list(ticks), list(ticks.values()))
         ax.set(xlim=self.xlim, ylim=self.ylim, xlabel=self.xlabel, ylabel=self.ylabel)
@@ -82,9 +82,13 @@ class Frame:
     def draw_legend(self, ax: Axes, inches: float) -> None:
         """Put the legend under the panel, where it covers no data, in as many columns as fit."""
         columns = max(1, int(inches / (0.45 + 0.075 * max(map(len, self.legend)))))
+        names = list(self.legend)
+        rows = -(-len(names) // columns)
+        columns = -(-len(names) // rows)
+        names = [name for k in range(columns) for name in names[k::columns]]  # to read in rows
         ax.legend(
-            [Line2D([], [], **look) for look in self.legend.values()],
-            list(self.legend),
+            [Line2D([], [], **self.legend[name]) for name in names],
+            names,
             loc="upper center",
             bbox_to_anchor=(0.5, 0),
             borderaxespad=0.3 if self.bare else 4.0 if self.xlabel else 2.5,
