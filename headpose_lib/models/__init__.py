@@ -18,6 +18,7 @@ from .maxent import MaxEnt
 from .mld import ContinuousMLD, DiscreteMLD
 
 __all__ = [
+    "INNER_FACE",
     "ContinuousMLD",
     "DiscreteMLD",
     "KernelMLD",
@@ -28,6 +29,9 @@ __all__ = [
     "hog_svm",
     "kernel_mld",
 ]
+
+INNER_FACE = 1.5
+"""Paper B's models zoom a little inside the face box, which helps with real strangers' pitch."""
 
 
 def _is_paper(preset: str) -> bool:
@@ -60,7 +64,7 @@ def hog_svm(preset: str = "default", **params: Any) -> Pipeline:
 
 def discrete_mld(**params: Any) -> DiscreteMLD:
     """Paper B's baseline: a maximum-entropy model's likeliest grid pose (lesson 05)."""
-    return DiscreteMLD(FelzenszwalbHOG(zoom=CONTEXT)).set_params(**params)
+    return DiscreteMLD(FelzenszwalbHOG(zoom=INNER_FACE)).set_params(**params)
 
 
 def continuous_mld(preset: str = "default", **params: Any) -> ContinuousMLD:
@@ -69,7 +73,7 @@ def continuous_mld(preset: str = "default", **params: Any) -> ContinuousMLD:
     The paper's orders are (4, 8), which needs a grid of at least 4 pitches and 8 yaws.
     """
     orders = (4, 8) if _is_paper(preset) else "aicc"
-    return ContinuousMLD(FelzenszwalbHOG(zoom=CONTEXT), orders=orders).set_params(**params)
+    return ContinuousMLD(FelzenszwalbHOG(zoom=INNER_FACE), orders=orders).set_params(**params)
 
 
 def kernel_mld(**params: Any) -> KernelMLD:
