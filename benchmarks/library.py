@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import cycle
 
@@ -145,5 +146,7 @@ def slider_beside_pyplot() -> Rows:
 
     ours, theirs = slider("Noise", 0, 10, 0), slider("Noise", 0, 10, 0)
     Explorer(panels, question="", alt="", level=ours)
-    ipywidgets.interactive(figure, level=theirs).clear_output = False
-    yield side_by_side("A slider move", 1, mover(ours), "`interact` and pyplot", mover(theirs))
+    with redirect_stdout(io.StringIO()):  # outside Jupyter, interact clears the terminal's line
+        ipywidgets.interactive(figure, level=theirs)
+        row = side_by_side("A slider move", 1, mover(ours), "`interact` and pyplot", mover(theirs))
+    yield row

@@ -87,7 +87,11 @@ def commands() -> Iterator[dict[str, str]]:
             lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
         )
 
-    for line in "from headpose_lib import datasets, features, models, studio", "import sklearn.svm":
+    for line in (
+        "from headpose_lib import datasets, studio",
+        "from headpose_lib import datasets, features, models, studio",
+        "import sklearn.svm",
+    ):
         yield {
             "Command": f"`{line}`",
             "Time": duration(np.median([python("-c", line) for _ in range(7)])),

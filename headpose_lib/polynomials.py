@@ -7,7 +7,7 @@ degrees 0 to 3. Everything here also takes one axis or three, and a batch of she
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,7 +58,21 @@ class OrthogonalBasis:
 
     def fit(self, y: ArrayLike) -> np.ndarray:
         """The least-squares coefficients ``μ[k] = Σ y ω[k] / d[k]`` of values at the nodes."""
-        return np.asarray(y) @ self(self.nodes) / self.d
+        return np.asarray(y) @ self.projection
+
+    @cached_property
+    def projection(self) -> np.ndarray:
+        """The matrix that turns values at the nodes into coefficients."""
+        return self(self.nodes) / self.d
+
+    @cached_property
+    def table(self) -> tuple[np.ndarray, np.ndarray]:
+        """4,097 evenly spaced points across the nodes, and the polynomials there."""
+        x = np.linspace(self.nodes.min(), self.nodes.max(), 4097)
+        return x, self(x)
+
+
+_basis = lru_cache(maxsize=128, typed=True)(OrthogonalBasis)
 
 
 def _along_axes(sheets: np.ndarray, matrices: Sequence[np.ndarray]) -> np.ndarray:
@@ -87,8 +101,7 @@ class Surface:
         1/4,096 of the range (0.04° of 180°).
         """
         n_axes = len(self.bases)
-        lattice = [np.linspace(b.nodes.min(), b.nodes.max(), 4097) for b in self.bases]
-        tables = [basis(x) for basis, x in zip(self.bases, lattice, strict=True)]
+        lattice, tables = zip(*(basis.table for basis in self.bases), strict=True)
         coarse = 64 if n_axes < 3 else 128
 
         def climb(coefficients: np.ndarray) -> np.ndarray:
@@ -120,13 +133,15 @@ def fit_surface(sheets: ArrayLike, axes: Sequence[ArrayLike], orders: Sequence[i
     values = np.asarray(sheets, dtype=float)
     if np.shape(orders) != (len(axes),):
         raise ValueError(f"Expected one order for each of the {len(axes)} axes, got {orders}.")
-    bases = tuple(OrthogonalBasis(x, count) for x, count in zip(axes, orders, strict=True))
+    bases = tuple(
+        _basis(tuple(np.ravel(x).tolist()), count) for x, count in zip(axes, orders, strict=True)
+    )
     shape = tuple(len(basis.nodes) for basis in bases)
     if values.size == 0 or values.shape[-len(shape) :] != shape:
         raise ValueError(f"Expected sheets of shape {shape}, like the axes, got {values.shape}.")
     if not np.isfinite(values).all():
         raise ValueError("The values to fit contain NaN or infinity.")
-    return Surface(bases, _along_axes(values, [b.fit(np.eye(len(b.nodes))) for b in bases]))
+    return Surface(bases, _along_axes(values, [basis.projection for basis in bases]))
 
 
 def residual_variances(sheets: ArrayLike, axes: Sequence[ArrayLike]) -> np.ndarray:

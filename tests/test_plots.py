@@ -6,7 +6,7 @@ from headpose_lib import labels, plots
 RNG = np.random.default_rng(0)
 PANELS = {
     "picture": lambda a: plots.picture(a, f"{a[0, 0]:.2f}", label="grey"),
-    "curves": lambda a: plots.curves(range(8), {"a": a[0], "b": a[1]}, ylim=(0, 1)),
+    "curves": lambda a: plots.curves(range(8), {"a": a[0], "b": a[1]}, "Ågy (°)", ylim=(0, 1)),
     "autoscaled": lambda a: plots.curves(range(8), a[0], ylog=True),
     "bars": lambda a: plots.bars(range(8), a[0], ylim=(0, 1)),
     "cloud": lambda a: plots.cloud(a, np.arange(8), label="row"),

@@ -38,7 +38,8 @@ class Descriptor(TransformerMixin, BaseEstimator, ABC):
         def describe(chunk: np.ndarray) -> np.ndarray:
             return self._describe(resize(chunk, self.size, self.zoom)).reshape(len(chunk), -1)
 
-        return map_chunks(describe, as_batch(X), rows=max(1, _PIXELS_PER_CHUNK // self.size**2))
+        rows = min(64, _PIXELS_PER_CHUNK // self.size**2 + 1)
+        return map_chunks(describe, as_batch(X), rows)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

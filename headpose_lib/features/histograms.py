@@ -71,21 +71,20 @@ def cell_histograms(
 
     # Slots run from -90° to 90° inclusive. A direction lies between a lower slot and the next.
     slots = bins + 1 if wrap else bins
-    position = (direction + 90) / float(centres[1] - centres[0])
+    position = direction + 90
+    position /= float(centres[1] - centres[0])
     if not interpolate:
         position = np.floor(position + 0.5)
-    lower = np.floor(position).clip(0, slots - 2)
+    lower = np.floor(position.clip(0, slots - 2))
     index = lower.astype(np.intp)
     index += _first_slots(index.shape, slots)
+    upper_vote = (position - lower) * magnitude
+    magnitude -= upper_vote  # what is left is the lower slot's vote
 
-    # A complex number carries the votes for both slots, so the slow adding up runs only once.
-    votes = np.empty(index.shape, np.result_type(magnitude, np.complex64))
-    votes.imag = upper_vote = (position - lower) * magnitude
-    votes.real = magnitude - upper_vote
-    sums = np.zeros((*index.shape[:-3], index.shape[-2], slots), votes.dtype)
-    np.add.at(sums.reshape(-1), index.ravel(), votes.ravel())
-    histograms = sums.real.copy()
-    histograms.reshape(-1)[1:] += sums.imag.reshape(-1)[:-1]  # no last slot is a lower one
+    histograms = np.zeros((*index.shape[:-3], index.shape[-2], slots), magnitude.dtype)
+    row = histograms.reshape(-1)
+    np.add.at(row, index.ravel(), magnitude.ravel())
+    np.add.at(row[1:], index.ravel(), upper_vote.ravel())
     if wrap:
         histograms[..., 0] += histograms[..., bins]
     return histograms[..., :bins]

@@ -1,11 +1,13 @@
 """The maximum-entropy learner of label distributions (lesson 05)."""
 
 import warnings
+from concurrent.futures import Executor
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
+from scipy.optimize import OptimizeResult, minimize
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
@@ -13,8 +15,10 @@ from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..checks import check_choice, check_positive
+from ..chunks import threads
 
-_DIRECTIONS = 60
+_DIRECTIONS = 100
+_ROWS = 700  # in one thread's share; fixed, so that the result does not depend on the cores
 _FLOOR = 1e-13  # stands in for a target of 0, which would make Jeffrey's divergence infinite
 
 
@@ -47,7 +51,8 @@ class MaxEnt(BaseEstimator):
     ----------
     alpha : the strength of the penalty
     loss : "kl" or "jeffrey"
-    tol : stop when a step gains less than this share of the objective
+    tol : stop when the last third of the steps gained less than this share of the objective.
+        What is then left to gain is usually about half of that.
     max_iter : the most L-BFGS steps
 
     Attributes
@@ -58,7 +63,7 @@ class MaxEnt(BaseEstimator):
     """
 
     def __init__(
-        self, alpha: float = 3.0, *, loss: str = "kl", tol: float = 1e-4, max_iter: int = 500
+        self, alpha: float = 3.0, *, loss: str = "kl", tol: float = 1e-3, max_iter: int = 500
     ):
         self.alpha = alpha
         self.loss = loss
@@ -77,12 +82,14 @@ class MaxEnt(BaseEstimator):
         features = features - mean
 
         # Most of θ lies along the features' strongest directions, and a rough fit there is cheap.
-        _, strength, axes = randomized_svd(features, _DIRECTIONS, n_iter=1, random_state=0)
-        rough = np.zeros((len(axes) + 1, targets.shape[1]), np.float32)
-        own_axes = np.eye(len(axes), dtype=np.float32)
-        rough = self._descend(features @ axes.T, targets, rough, own_axes, strength, 10 * self.tol)
-        start = np.vstack([axes.T @ rough[:-1], rough[-1]])
-        rows = self._descend(features, targets, start, axes, strength, self.tol)
+        with threads() as pool:
+            _, strength, axes = randomized_svd(features, _DIRECTIONS, n_iter=0, random_state=0)
+            descend = partial(self._descend, pool, targets, strength)
+            zeros = np.zeros((len(axes) + 1, targets.shape[1]), np.float32)
+            rough = descend(
+                features @ axes.T, np.eye(len(axes), dtype=np.float32), zeros, 20 * self.tol
+            )
+            rows = descend(features, axes, np.vstack([axes.T @ rough[:-1], rough[-1]]), self.tol)
 
         if self.n_iter_ >= self.max_iter:
             message = f"The fit had not converged after max_iter={self.max_iter} steps."
@@ -92,11 +99,12 @@ class MaxEnt(BaseEstimator):
 
     def _descend(
         self,
-        features: np.ndarray,
+        pool: Executor,
         targets: np.ndarray,
-        start: np.ndarray,
-        axes: np.ndarray,
         strength: np.ndarray,
+        features: np.ndarray,
+        axes: np.ndarray,
+        start: np.ndarray,
         tol: float,
     ) -> np.ndarray:
         """Run L-BFGS from ``start``, whose rows are θ for each feature and then the intercept.
@@ -106,6 +114,8 @@ class MaxEnt(BaseEstimator):
         """
         n, labels = targets.shape
         shrink = (1 + strength[:, None] ** 2 / (labels * self.alpha)) ** -0.5 - 1
+
+        parts = [np.array_split(array, n // _ROWS + 1) for array in (features, targets)]
 
         def rescale(rows: np.ndarray) -> np.ndarray:
             rows[:-1] += axes.T @ (shrink * (axes @ rows[:-1]))
@@ -119,14 +129,33 @@ class MaxEnt(BaseEstimator):
         def objective(step: np.ndarray) -> tuple[float, np.ndarray]:
             rows = parameters(step)
             theta, intercept = rows[:-1], rows[-1]
-            value, slope = divergence(features @ theta + intercept, targets, self.loss)
-            value += self.alpha / 2 * float(np.square(theta).sum(dtype=float))
-            gradient = np.vstack([features.T @ slope + self.alpha * theta, slope.sum(axis=0)])
+
+            def share(x: np.ndarray, wanted: np.ndarray) -> tuple[float, np.ndarray]:
+                value, slope = divergence(x @ theta + intercept, wanted, self.loss)
+                return value, np.vstack([x.T @ slope, slope.sum(axis=0)])
+
+            value = self.alpha / 2 * float(np.vdot(theta, theta))
+            gradient = np.vstack([self.alpha * theta, 0 * intercept])
+            for more, more_gradient in pool.map(share, *parts):
+                value += more
+                gradient += more_gradient
             return value, rescale(gradient).ravel().astype(float)
 
-        options = {"ftol": tol, "gtol": 0, "maxiter": self.max_iter, "maxcor": 4}
+        values: list[float] = []
+
+        def stop_when_flat(intermediate_result: OptimizeResult) -> None:
+            values.append(intermediate_result.fun)
+            if len(values) > 3 and values[2 * len(values) // 3 - 1] < (1 + tol) * values[-1]:
+                raise StopIteration
+
+        options = {"ftol": 0, "gtol": 0, "maxiter": self.max_iter, "maxcor": 4}
         result = minimize(
-            objective, np.zeros(start.size), jac=True, method="L-BFGS-B", options=options
+            objective,
+            np.zeros(start.size),
+            jac=True,
+            method="L-BFGS-B",
+            callback=stop_when_flat,
+            options=options,
         )
         self.n_iter_ = result.nit
         return parameters(result.x)

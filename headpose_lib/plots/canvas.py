@@ -58,8 +58,8 @@ class Canvas:
             self._marks = []
             self._agg.restore_region(self._background)
             for ax, panel, title in zip(self._axes, panels, titles, strict=True):
-                ax.title.set_text(title)
-                for artist in [*self._add_marks(ax, panel), ax.title]:
+                self._draw_title(ax, title)
+                for artist in self._add_marks(ax, panel):
                     ax.draw_artist(artist)
 
     def _lay_out(self, panels: Sequence[Panel], titles: list[str], inches: np.ndarray) -> None:
@@ -79,8 +79,16 @@ class Canvas:
             ax.set_aspect("equal" if panel.frame.square else "auto")
         self._agg.draw()
         self._background = self._agg.copy_from_bbox(self.figure.bbox)
-        for ax in self._axes:
-            ax.title.set_alpha(1)
+        self._title_pixels: dict[Axes, Any] = {}
+
+    def _draw_title(self, ax: Axes, title: str) -> None:
+        """Text is slow to draw, so a title that has not changed is copied from the last time."""
+        if ax in self._title_pixels and title == ax.get_title():
+            self._agg.restore_region(self._title_pixels[ax])
+            return
+        ax.title.set(text=title, alpha=1)
+        ax.draw_artist(ax.title)
+        self._title_pixels[ax] = self._agg.copy_from_bbox(ax.title.get_window_extent().padded(2))
 
     def _add_marks(self, ax: Axes, panel: Panel) -> list[Artist]:
         before = set(ax.get_children())
@@ -94,7 +102,8 @@ class Canvas:
 
     def image(self) -> Image.Image:
         """The figure's pixels."""
-        return Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
+        size = self._agg.get_width_height()
+        return Image.frombytes("RGB", size, self._agg.buffer_rgba(), "raw", "RGBX")
 
     def encode(self, format: str = "png", **options: Any) -> bytes:
         """The figure as the bytes of a picture file."""
