@@ -20,6 +20,9 @@ resampled_mean = Task(
         "A person who is drawn twice must count twice, and `np.isin` counts them once.": (
             lambda scores, people, drawn: scores[np.isin(people, drawn)].mean()
         ),
+        "Those are the right scores. Now return their mean.": (
+            lambda scores, people, drawn: np.concatenate([scores[people == p] for p in drawn])
+        ),
         "`drawn` holds people, not row numbers. Take all the pictures of each.": (
             lambda scores, people, drawn: scores[drawn].mean()
         ),
@@ -63,7 +66,16 @@ def _verdict(low: float, high: float, bar: float) -> str:
 
 verdict = Task(
     answer=_verdict,
-    cases=[(1, 3, 0), (-3, -1, 0), (-1, 3, 0), (-3, 1, 0), (-4, -2, -5), (80, 85, 90), (0, 2, 0)],
+    cases=[
+        (1, 3, 0),
+        (-3, -1, 0),
+        (-1, 3, 0),
+        (-3, 1, 0),
+        (-4, -2, -5),
+        (80, 85, 90),
+        (0, 2, 0),
+        (-2, 0, 0),
+    ],
     mistakes={
         "That judges by the middle of the interval. Its ends decide.": (
             lambda low, high, bar: "holds" if (low + high) / 2 > bar else "fails"
@@ -72,8 +84,19 @@ verdict = Task(
             lambda low, high, bar: "holds" if low > bar else "fails"
         ),
         "The bar is not always 0.": lambda low, high, bar: _verdict(low, high, 0),
+        "The whole interval must clear the bar, and not only its upper end.": (
+            lambda low, high, bar: "holds" if high > bar else "fails"
+        ),
         "An interval that touches the bar has not cleared it. Use `>`.": (
             lambda low, high, bar: "holds" if low >= bar else _verdict(low, high, bar)
+        ),
+        "An interval that touches the bar is not wholly below it. Use `<`.": (
+            lambda low, high, bar: "fails" if high <= bar else _verdict(low, high, bar)
+        ),
+        "An interval that touches the bar leaves the claim open. Use `>` and `<`.": (
+            lambda low, high, bar: (
+                "holds" if low >= bar else "fails" if high <= bar else "cannot be told"
+            )
         ),
     },
     hints=[
@@ -88,6 +111,8 @@ best_of_two = Question(
     mistakes={
         "Those are the means of all four rows. Keep only two of them.": [5, 5],
         "Those rows flatter the old method, or the two means are swapped.": [8, 2],
+        "That is the best picture alone. Keep two, and average them.": [1, 9],
+        "Both methods must be judged on the same two pictures.": [2, 2],
         "Those are sums. Divide by the number of rows.": [4, 16],
     },
     hints=[
