@@ -16,12 +16,15 @@ from .checks import check_positive
 STEP = 15.0
 """The step of the grid that is laid over poses which lie on none."""
 
-_FINEST_STEP = 5.0  # labels closer than this are measurements, not the lines of a grid
+_FINEST_STEP = 4.9  # labels closer than this are measurements, not the lines of a grid
 _MOST_POINTS = 10_000
 
 
 def as_poses(poses: ArrayLike) -> np.ndarray:
     """Return poses as ``(n, angles)`` floats. A flat array holds one angle for each picture."""
+    columns = [str(name).lower() for name in getattr(poses, "columns", [])]
+    if "yaw" in columns[1:]:
+        raise ValueError(f"The angles go in the order yaw, pitch, roll, got {columns}.")
     array = np.asarray(poses, dtype=float)
     if array.size == 0:
         raise ValueError("There are no poses: the array is empty.")
@@ -48,6 +51,10 @@ class Grid:
     poles: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
+        axes = tuple(np.asarray(axis, dtype=float) for axis in self.axes)
+        if not all(axis.ndim == 1 and axis.size and (np.diff(axis) > 0).all() for axis in axes):
+            raise ValueError("Each axis of a grid must be a row of rising angles.")
+        object.__setattr__(self, "axes", axes)
         if len(self) > _MOST_POINTS:
             raise ValueError(
                 f"A grid of {len(self):,} poses is over the limit of {_MOST_POINTS:,}."
@@ -55,7 +62,11 @@ class Grid:
 
     @classmethod
     def from_poses(cls, poses: ArrayLike) -> Self:
-        """The grid that the poses lie on. An angle that lies on none gets steps of 15°."""
+        """The grid that the poses lie on. An angle that lies on none gets steps of 15°.
+
+        Steps finer than 15° count as a grid only if the poses fill it. If they leave holes, they
+        are measurements that someone rounded.
+        """
         poses = as_poses(poses).round(3)
         poles = []
         if poses.shape[1] == 2:
@@ -64,7 +75,12 @@ class Grid:
                 if there.any() and not poses[there, 0].any() and poses[~there, 0].any():
                     poles.append(pitch)
                     poses = poses[~there]
-        return cls(tuple(_axis(angles) for angles in poses.T), tuple(poles))
+        values = [np.unique(angles) for angles in poses.T]
+        filled = len(np.unique(poses, axis=0)) >= 0.98 * np.prod(
+            [len(v) for v in values], dtype=float
+        )
+        finest = _FINEST_STEP if filled else STEP - 0.1
+        return cls(tuple(_axis(v, finest) for v in values), tuple(poles))
 
     def __len__(self) -> int:
         return int(np.prod([len(axis) for axis in self.axes])) + len(self.poles)
@@ -104,9 +120,8 @@ class Grid:
         return values[..., : len(self) - len(self.poles)].reshape(*values.shape[:-1], *shape)
 
 
-def _axis(angles: np.ndarray) -> np.ndarray:
-    values = np.unique(angles)
-    if (np.diff(values) >= _FINEST_STEP).all():
+def _axis(values: np.ndarray, finest: float) -> np.ndarray:
+    if (np.diff(values) >= finest).all():
         return values
     return STEP * np.arange(np.floor(values[0] / STEP), np.ceil(values[-1] / STEP) + 1)
 

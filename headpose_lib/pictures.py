@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from .checks import check_count, check_positive
 
@@ -23,10 +24,12 @@ class Box(NamedTuple):
 
 def as_batch(pictures: ArrayLike) -> np.ndarray:
     """View one grey picture ``(h, w)`` or many ``(n, h, w)`` as ``(n, h, w)``."""
+    if isinstance(pictures, list | tuple) and len({np.shape(one) for one in pictures}) > 1:
+        raise ValueError("The pictures differ in size. Use pictures.resize to give them one size.")
     array = np.asarray(pictures)
     if array.size == 0:
         raise ValueError(f"There are no pictures: the array is empty, with shape {array.shape}.")
-    one_in_colour = array.ndim == 3 and array.shape[2] in (3, 4) and array.shape[1] > 4
+    one_in_colour = array.ndim == 3 and array.shape[2] <= 4 < array.shape[1]
     if array.ndim not in (2, 3) or array.dtype.kind not in "buif" or one_in_colour:
         raise ValueError(
             "Expected grey pictures as numbers of shape (height, width) or (n, height, width), "
@@ -40,9 +43,8 @@ def as_pictures(pictures: ArrayLike) -> np.ndarray:
 
     8-bit and 16-bit pictures are scaled to [0, 1]. Other numbers keep their values.
     """
-    array = np.asarray(pictures)
-    as_batch(array)
-    if array.dtype in (np.uint8, np.uint16):
+    array = as_batch(pictures).reshape(np.shape(pictures))
+    if array.dtype.kind == "u" and array.itemsize <= 2:
         return array / np.float32(np.iinfo(array.dtype).max)
     array = array.astype(np.float32, copy=False)
     if not np.isfinite([array.min(), array.max()]).all():
@@ -91,9 +93,20 @@ def resize(
     return array if region == (0, 0, size, size) and zoom == 1 else resample(array, region, size)
 
 
-def crop(picture: ArrayLike, box: Box, size: int = 64) -> np.ndarray:
-    """Cut out the face in ``box``, framed as every data set and model of the kit expects."""
+def around(box: Box) -> Box:
+    """The square that a crop of this face box takes in."""
     left, top, width, height = map(float, box)
     side = CONTEXT * max(width, height)
-    region = Box(left + (width - side) / 2, top + (height - side) / 2, side, side)
-    return resample(as_pictures(picture), region, size).clip(0, 1)
+    return Box(left + (width - side) / 2, top + (height - side) / 2, side, side)
+
+
+def shrink(picture: ArrayLike, side: int) -> np.ndarray:
+    """One picture in its own proportions, but no longer than ``side`` pixels."""
+    image = Image.fromarray(as_pictures(picture))
+    image.thumbnail((side, side), Image.Resampling.BILINEAR)
+    return np.array(image)
+
+
+def crop(picture: ArrayLike, box: Box, size: int = 64) -> np.ndarray:
+    """Cut out the face in ``box``, framed as every data set and model of the kit expects."""
+    return resample(as_pictures(picture), around(box), size).clip(0, 1)

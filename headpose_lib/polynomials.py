@@ -187,10 +187,14 @@ def criterion_map(
 
 
 def choose_orders(
-    sheets: ArrayLike, axes: Sequence[ArrayLike], criterion: str = "aicc", least: int = 1
+    sheets: ArrayLike,
+    axes: Sequence[ArrayLike],
+    criterion: str = "aicc",
+    least: int = 1,
+    most: int = MOST_FUNCTIONS,
 ) -> tuple[int, ...]:
-    """The orders with the smallest criterion, at least ``least`` where an axis is long enough."""
+    """The orders with the smallest criterion: ``least`` to ``most``, or all of a shorter axis."""
     scores = criterion_map(sheets, axes, criterion)
     first = np.minimum(least, scores.shape)
-    allowed = scores[tuple(slice(order - 1, None) for order in first)]
+    allowed = scores[tuple(slice(order - 1, most) for order in first)]
     return tuple((first + _argmax(-allowed[None])[0]).tolist())

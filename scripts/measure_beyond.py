@@ -10,7 +10,8 @@ import pandas as pd
 
 from headpose_lib import datasets, models
 from headpose_lib.experiments import beyond, mean_interval
-from headpose_lib.experiments.beyond import ANGLES, SEEN, UNSEEN
+from headpose_lib.experiments.beyond import SEEN, UNSEEN
+from headpose_lib.experiments.evaluation import ANGLES
 
 from .update_results import PAGE, markdown
 

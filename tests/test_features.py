@@ -160,3 +160,8 @@ def test_gain_and_offset_do_not_matter_and_a_flat_picture_is_finite(descriptor):
 def test_impossible_settings_name_their_cause(descriptor, cause):
     with pytest.raises(ValueError, match=cause):
         descriptor.transform(noise(48, 48))
+
+
+def test_raw_pixels_on_an_unknown_scale_are_refused():
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        features.Pixels().transform(255 * noise(48, 48))

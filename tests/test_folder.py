@@ -42,6 +42,8 @@ TABLES = {
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n"),
     "empty columns": CLEAN.replace("\n", ",,\n").replace("person,,", "person,roll,"),
     "title": 'Our "faces; file, yaw\n\n' + CLEAN,
+    "dated title": "Recorded 3 May, 2024\n" + CLEAN,
+    "ordinal for degree": CLEAN.replace("30", "30º"),
     "units": CLEAN.replace("file,yaw,pitch", "File name,Yaw (deg),pitch [°]"),
     "windows paths": CLEAN.replace("sub/a.png", ".\\Sub\\A.PNG"),
     "mac accents": CLEAN.replace("ë", "e\u0308"),

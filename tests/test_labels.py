@@ -20,6 +20,12 @@ def test_each_angle_keeps_its_own_grid_or_gets_steps_of_fifteen():
     assert grid.holds(poses).tolist() == [True, False]
 
 
+def test_fine_steps_are_a_grid_only_when_the_poses_fill_it():
+    full = Grid((np.arange(-45, 46, 5) + 0.1, [-10, 0, 10])).points
+    np.testing.assert_allclose(Grid.from_poses(full).steps, [5, 10])
+    assert Grid.from_poses(full[::2]).steps.tolist() == [15, 15]
+
+
 def test_a_distribution_is_the_normalised_gaussian_density():
     density = multivariate_normal([20, -7], np.diag([10**2, 25**2])).pdf(PAPER_GRID.points)
     np.testing.assert_allclose(labels.gaussian_mld([20, -7], tau=(10, 25)), density / density.sum())

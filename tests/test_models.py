@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -73,11 +74,13 @@ def test_the_kernel_model_is_scikit_learns_kernel_ridge(split):
 
 @pytest.mark.parametrize("mirror", [False, True])
 def test_the_shortcut_across_folds_equals_refitting(split, mirror):
-    faces, model = split[0], models.kernel_mld(mirror=mirror)
+    faces, model = split[0], models.kernel_mld(mirror=mirror, snap=False)
     train, test = experiments.person_folds(faces.people)[0]
-    (shortcut,) = model.held_out(faces.images, faces.poses, [test])
+    ((poses, std),) = model.held_out(faces.images, faces.poses, [test])
     refitted = clone(model).fit(faces.images[train], faces.poses[train])
-    np.testing.assert_allclose(shortcut, refitted.decision_function(faces.images[test]), atol=2e-4)
+    expected = refitted.predict(faces.images[test], return_std=True)
+    np.testing.assert_allclose([poses, std], expected, atol=0.05)
+    assert not hasattr(model, "grid_")
 
 
 def test_a_training_set_in_parts_is_nearly_as_good(split, fitted):
@@ -114,8 +117,56 @@ def test_misuse_names_its_cause(make, split):
         make().fit(faces.images, faces.poses[:3])
     with pytest.raises(ValueError, match="empty"):
         make().fit(faces.images[:0], faces.poses[:0])
+    with pytest.raises(ValueError, match="order yaw, pitch"):
+        make().fit(faces.images, pd.DataFrame(faces.poses, columns=["Pitch", "Yaw"]))
+    with pytest.raises(ValueError, match="flattened"):
+        make().fit(faces.images, faces.poses).predict(faces.images.reshape(len(faces), -1))
+    with pytest.raises(ValueError, match="output"):
+        make().fit(faces.images, faces.poses).score(faces.images, faces.yaw)
     with pytest.raises(ValueError, match="NaN"):
         make().fit(faces.images, faces.poses * np.nan)
+
+
+@pytest.fixture(scope="module")
+def everyday():
+    faces = datasets.studio_continuous(people=30)
+    return faces[:500], faces[500:]
+
+
+@pytest.mark.parametrize("make", MLDS)
+def test_labels_rounded_to_five_degrees_cost_little(make, everyday):
+    train, test = everyday
+    exact = make().fit(train.images, train.poses).score(test.images, test.poses)
+    rounded = make().fit(train.images, 5 * np.round(train.poses / 5))
+    assert rounded.score(test.images, test.poses) > exact - 1
+
+
+def test_a_lone_pitch_is_not_mirrored_as_if_it_were_a_yaw(everyday):
+    train, test = everyday
+    default, unmirrored = (
+        models.kernel_mld(**options).fit(train.images, train.pitch).predict(test.images)
+        for options in ({}, {"mirror": False})
+    )
+    np.testing.assert_array_equal(default, unmirrored)
+
+
+@pytest.mark.parametrize("step", [30, 45])
+def test_between_few_yaws_the_continuous_estimates_beat_the_discrete(step):
+    yaws, between = np.tile(np.arange(-90, 91, step), 8), np.arange(-85, 86, 5)
+    images = [studio.face(k * 8 // len(yaws), yaw) for k, yaw in enumerate(yaws)]
+    stranger = [studio.face(9, yaw) for yaw in between]
+    discrete, *continuous = (
+        -model.fit(images, yaws).score(stranger, between)
+        for model in (models.discrete_mld(), models.continuous_mld(), models.kernel_mld(snap=False))
+    )
+    assert max(continuous) < 0.8 * discrete
+
+
+def test_mirroring_keeps_a_one_sided_grid(split):
+    train, test = (faces[faces.yaw >= 0] for faces in split)
+    model = models.kernel_mld().fit(train.images, train.poses)
+    assert model.grid_.axes[0].tolist() == [0, 15, 30, 45, 60, 75, 90]
+    assert -model.score(test.images, test.poses) < 12
 
 
 def test_the_papers_presets():

@@ -30,7 +30,7 @@ def test_a_crop_is_centred_on_its_box_and_zooming_gives_the_box_back():
 
 def test_bytes_words_and_floats_are_the_same_picture():
     grey = np.random.default_rng(0).integers(0, 256, (9, 9), dtype=np.uint8)
-    for same in grey, grey.astype(np.uint16) * 257:
+    for same in grey, grey.astype(np.uint16) * 257, (grey * np.uint16(257)).astype(">u2"):
         np.testing.assert_allclose(pictures.as_pictures(same), grey / 255, atol=1e-6)
 
 
@@ -40,6 +40,8 @@ def test_bytes_words_and_floats_are_the_same_picture():
         (np.empty((0, 8, 8)), "empty"),
         (np.full((8, 8), np.nan), "NaN"),
         (np.zeros((64, 64, 3)), "colour"),
+        (np.zeros((64, 64, 1)), "shape"),
+        ([np.zeros((8, 8)), np.zeros((9, 9))], "differ in size"),
         (np.zeros(64), "shape"),
     ],
 )

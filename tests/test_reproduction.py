@@ -7,6 +7,7 @@ import pytest
 
 from headpose_lib import datasets, models
 from headpose_lib.experiments import Study, paper_a, paper_b, predict_unseen, published, tables
+from headpose_lib.experiments.evaluation import MOST_FOLDS
 from headpose_lib.experiments.material import Material, StandIn
 from headpose_lib.experiments.paper_a import PaperA, Trial, hits
 from headpose_lib.experiments.paper_b import PaperB
@@ -124,7 +125,7 @@ def test_the_studio_stands_in_only_where_it_must(example, keep, stand_ins):
 def test_folds_are_capped_without_people_and_orders_are_cut_without_pitches(example):
     faces = replace(example, people=np.arange(240), poses=example.poses * [1, 0])[::4]
     fits = PaperB(n_jobs=1).unseen_people(faces).fits
-    assert len(fits) == paper_b.MOST_FOLDS
+    assert len(fits) == MOST_FOLDS
     assert fits[0].orders[paper_b.PAPER] == (1, 8)
 
 

@@ -3,11 +3,9 @@
 from functools import cache
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image
 
-from ..pictures import Box, as_pictures
+from ..pictures import Box, as_pictures, shrink
 
 _WORKING_SIDE = 400
 # The detector's square takes in the forehead. A brow-to-chin box has this fraction of its side,
@@ -30,18 +28,17 @@ def find_face(picture: ArrayLike) -> Box | None:
     grey = as_pictures(picture)
     if grey.ndim != 2:
         raise ValueError(f"Expected one grey picture (height, width), got shape {grey.shape}.")
-    small = Image.fromarray(grey)
-    small.thumbnail((_WORKING_SIDE, _WORKING_SIDE), Image.Resampling.BILINEAR)
-    shorter = min(small.size)
+    small = shrink(grey, _WORKING_SIDE)
+    shorter = min(small.shape)
     smallest = max(24, shorter // 10)
     if shorter <= smallest:
         return None
     found = _cascade().detect_multi_scale(
-        np.array(small), 1.1, 1, min_size=(smallest, smallest), max_size=(shorter, shorter)
+        small, 1.1, 1, min_size=(smallest, smallest), max_size=(shorter, shorter)
     )
     if not found:
         return None
     face = max(found, key=lambda face: face["width"])
-    left, top, side = (face[key] * grey.shape[1] / small.width for key in ("c", "r", "width"))
+    left, top, side = (face[key] * grey.shape[1] / small.shape[1] for key in ("c", "r", "width"))
     margin = (1 - _SHRINK) / 2 * side
     return Box(left + margin, top + margin + _DROP * side, _SHRINK * side, _SHRINK * side)

@@ -178,9 +178,11 @@ def _everyday_shots(random: np.random.RandomState) -> Shots:
             noise=random.uniform(0, 0.012),
             seed=random.randint(2**31 - 1),
         )
-        # A face detector's boxes are loose; those that people draw hug the features.
+        # A face detector's boxes are loose; those that people draw hug the features, and sit low,
+        # more so on a lowered head.
         scale = random.uniform(1, 1.35)
-        yield scene, _slip(random, 0.08, (scale, scale) if loose else (0.72, 0.86))
+        box = _slip(random, 0.08, (scale, scale) if loose else (0.72, 0.86))
+        yield scene, box._replace(top=box.top + 0.05 - 0.001 * pitch)
 
 
 def _sitting(person: int, shots: Shots, size: int) -> cache.Arrays:

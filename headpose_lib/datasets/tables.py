@@ -76,7 +76,7 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str]) -> I
 
 def _to_number(text: str) -> float:
     """Read ``+30``, ``−7,5`` or ``15°``. Anything that is no number becomes NaN."""
-    text = unicodedata.normalize("NFKC", text)
+    text = unicodedata.normalize("NFKC", text.replace("º", "°"))
     text = re.sub(_DEGREES, "", text).replace(",", ".").replace("−", "-").replace("–", "-")
     try:
         return float(text)
@@ -103,7 +103,8 @@ def _find_header(
             header = [_column_name(cell) for cell in cells]
             if set(required) <= set(header):
                 yaw = header.index("yaw")
-                if any(math.isfinite(_to_number(row[yaw])) for row in earlier if len(row) > yaw):
+                full = (row for row in earlier if len(row) > max(map(header.index, required)))
+                if any(math.isfinite(_to_number(row[yaw])) for row in full):
                     raise ValueError(f"{path}, row {number}: there is data above this header.")
                 while not header[-1]:
                     header.pop()

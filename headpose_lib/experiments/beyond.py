@@ -12,10 +12,9 @@ from ..labels import Grid, gaussian_mld
 from ..models import KernelMLD, kernel_mld
 from ..progress import progress
 from ..shipped import DATA
-from .evaluation import person_folds
+from .evaluation import ANGLES, MOST_FOLDS, person_folds
 
 SEEN, UNSEEN = "same people", "unseen people"
-ANGLES = ("yaw", "pitch")
 
 DLDL = np.array([3.16, 1.69])
 """Yaw and pitch error on Pointing'04 under the ``SEEN`` protocol, as published by Gao, Xing, Xie,
@@ -23,8 +22,6 @@ Wu and Geng, "Deep Label Distribution Learning with Label Ambiguity", IEEE TIP 2
 
 STORED = DATA / "measured" / "kernel_mld_steps.csv"
 """``ablation`` of Pointing'04, written by scripts/measure_beyond.py."""
-
-_MOST_FOLDS = 15
 
 STEPS: dict[str, dict] = {
     "kernel ridge on one HOG": {},
@@ -65,11 +62,11 @@ def both_protocols(model: KernelMLD, faces: Faces, shuffles: int = 3) -> pd.Data
     15, a fifteenth of them) and does not test the poles, like paper B.
     """
     runs = [(SEEN, seed, rows) for seed in range(shuffles) for rows in pose_folds(faces, seed)]
-    runs += [(UNSEEN, 0, rows) for _, rows in person_folds(faces.people, _MOST_FOLDS)]
-    outputs = model.held_out(faces.images, faces.poses, [rows for *_, rows in runs])
+    runs += [(UNSEEN, 0, rows) for _, rows in person_folds(faces.people, MOST_FOLDS)]
+    results = model.held_out(faces.images, faces.poses, [rows for *_, rows in runs])
     tables = []
-    for (protocol, seed, rows), output in zip(runs, outputs, strict=True):
-        table = record(faces[rows], *model.decode(output)).assign(protocol=protocol, shuffle=seed)
+    for (protocol, seed, rows), estimates in zip(runs, results, strict=True):
+        table = record(faces[rows], *estimates).assign(protocol=protocol, shuffle=seed)
         tables.append(table if protocol == SEEN else table[np.abs(faces.pitch[rows]) < 90])
     return pd.concat(tables, ignore_index=True)
 

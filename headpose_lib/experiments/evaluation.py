@@ -6,6 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import cross_val_predict
 
+ANGLES = "yaw", "pitch"
+MOST_FOLDS = 15
+"""Up to this many people are left out one at a time. More are left out in this many groups."""
+
 Fold = tuple[np.ndarray, np.ndarray]
 
 

@@ -12,17 +12,13 @@ from numpy.typing import ArrayLike
 from .. import models
 from ..datasets import Faces
 from ..labels import Grid, gaussian_mld, most_likely
-from ..polynomials import OrthogonalBasis, choose_orders, fit_surface
-from .evaluation import person_folds
+from ..models.mld import PAPER_ORDERS, peak_orders
+from ..polynomials import OrthogonalBasis, fit_surface
+from .evaluation import ANGLES, MOST_FOLDS, person_folds
 from .jobs import run_jobs
 from .scores import Scores
 
 DISCRETE, PAPER, DEFAULT = "discrete", "continuous, paper", "continuous, default"
-ANGLES = "yaw", "pitch"
-ORDERS = 4, 8
-
-MOST_FOLDS = 15
-"""Up to this many people are left out one at a time. More are left out in this many groups."""
 NOISE_FOLDS = 5
 NOISE = 15
 """The standard deviation of the mistakes put into training labels, in degrees."""
@@ -44,8 +40,8 @@ def fit_fold(
     learner = models.MaxEnt().fit(features[train], targets[train])
     theta, axes = grid.sheets(learner.coef_.T), grid.sheet_axes
     orders = {
-        PAPER: tuple(np.minimum(ORDERS, theta.shape[1:]).tolist()),
-        DEFAULT: choose_orders(theta, axes, "aicc", least=3),
+        PAPER: tuple(np.minimum(PAPER_ORDERS, theta.shape[1:]).tolist()),
+        DEFAULT: peak_orders(theta, axes),
     }
     logits = learner.decision_function(features[test])
     estimates = {DISCRETE: most_likely(logits, grid)}

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from .. import datasets, pictures, plots
 from ..models import KernelMLD
@@ -16,16 +15,10 @@ from .explorer import Explorer
 _WORKING_SIDE, _SHOWN_SIDE = 1200, 320
 
 
-def _shrink(photo: np.ndarray, side: int) -> np.ndarray:
-    image = Image.fromarray(photo)
-    image.thumbnail((side, side), Image.Resampling.BILINEAR)
-    return np.asarray(image)
-
-
 def _prepare(photo: np.ndarray) -> tuple[np.ndarray, np.ndarray, Box | None]:
     """A photograph small enough to follow a slider, a copy to show, and the detector's box."""
-    working = _shrink(pictures.as_pictures(photo), _WORKING_SIDE)
-    return working, _shrink(working, _SHOWN_SIDE), datasets.find_face(working)
+    working = pictures.shrink(photo, _WORKING_SIDE)
+    return working, pictures.shrink(working, _SHOWN_SIDE), datasets.find_face(working)
 
 
 @lru_cache(maxsize=1)

@@ -15,7 +15,7 @@ from ..features import BlockHOG, Descriptor, FelzenszwalbHOG, Pixels, SteadyHOG
 from ..pictures import CONTEXT
 from .kernel import KernelMLD
 from .maxent import MaxEnt
-from .mld import ContinuousMLD, DiscreteMLD
+from .mld import PAPER_ORDERS, ContinuousMLD, DiscreteMLD
 
 __all__ = [
     "INNER_FACE",
@@ -58,7 +58,10 @@ def gray_svm(**params: Any) -> Pipeline:
 
 
 def hog_svm(preset: str = "default", **params: Any) -> Pipeline:
-    """Paper A's method: HOG, three principal components, an SVM (lesson 04)."""
+    """Paper A's method: HOG, three principal components, an SVM (lesson 04).
+
+    Like ``gray_svm`` it is a classifier: its labels are whole numbers, such as ``yaw_classes``.
+    """
     return _pca_svm(BlockHOG.paper() if _is_paper(preset) else BlockHOG()).set_params(**params)
 
 
@@ -72,7 +75,7 @@ def continuous_mld(preset: str = "default", **params: Any) -> ContinuousMLD:
 
     The paper's orders are (4, 8), which needs a grid of at least 4 pitches and 8 yaws.
     """
-    orders = (4, 8) if _is_paper(preset) else "aicc"
+    orders = PAPER_ORDERS if _is_paper(preset) else "aicc"
     return ContinuousMLD(FelzenszwalbHOG(zoom=INNER_FACE), orders=orders).set_params(**params)
 
 

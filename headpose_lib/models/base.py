@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.metrics import mean_absolute_error
 from sklearn.utils import Tags
 
 from ..labels import Grid, as_poses
@@ -33,8 +34,7 @@ class PoseModel(RegressorMixin, BaseEstimator, ABC):
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: np.ndarray | None = None) -> float:
         """Minus the mean absolute error in degrees, so that larger is better."""
-        errors = np.abs(as_poses(self.predict(X)) - as_poses(y)).mean(axis=1)
-        return -float(np.average(errors, weights=sample_weight))
+        return -float(mean_absolute_error(y, self.predict(X), sample_weight=sample_weight))
 
     def _training_set(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         pictures, poses = as_batch(X), as_poses(y)

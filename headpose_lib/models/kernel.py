@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cho_factor, cho_solve, solve, solve_triangular
 from scipy.special import softmax
+from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from ..checks import check_count, check_positive
@@ -43,7 +44,8 @@ class KernelMLD(PoseModel):
     alpha : the ridge penalty
     tau : the distributions' width in degrees; by default 30, or the grid's step where that is wider
     grid : by default ``Grid.from_poses`` of the training poses
-    mirror : also learn from each picture's mirror image, with yaw and roll negated
+    mirror : also learn from each picture's mirror image, with yaw and roll negated, where
+        that lies within the grid's range. By default not for a lone angle, which may be a pitch.
     snap : name grid poses only; by default for those angles whose training labels lie on the grid
     temperature : the loss of ``labels.match`` that makes a pose e times less credible; it sets the
         uncertainty, and never moves the estimate
@@ -59,7 +61,7 @@ class KernelMLD(PoseModel):
         alpha: float = 0.003,
         tau: ArrayLike | None = None,
         grid: Grid | None = None,
-        mirror: bool = True,
+        mirror: bool | None = None,
         snap: bool | None = None,
         temperature: float = 0.05,
         max_rows: int = 10_000,
@@ -74,20 +76,24 @@ class KernelMLD(PoseModel):
         self.temperature = temperature
         self.max_rows = max_rows
 
-    def _prepare(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-        """Settle the grid, and return the features and label distributions to learn from."""
+    def _prepare(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Settle the grid. Return the examples' features, distributions, and rows in ``X``."""
         for name in ("gamma", "alpha", "temperature"):
             check_positive(name, getattr(self, name))
         check_count("max_rows", self.max_rows)
         pictures, poses = self._training_set(X, y)
-        if self.mirror:
-            pictures = np.concatenate([pictures, pictures[:, :, ::-1]])
-            poses = np.concatenate([poses, poses * [-1, 1, -1][: poses.shape[1]] + 0.0])
         self.grid_ = self.grid or Grid.from_poses(poses)
         self.tau_ = np.maximum(self.grid_.steps, _LEAST_TAU) if self.tau is None else self.tau
         self.snap_ = self.grid_.holds(poses) if self.snap is None else self.snap
+        origins = np.arange(len(poses))
+        if self.mirror or (self.mirror is None and poses.shape[1] > 1):
+            flipped, points = poses * [-1, 1, -1][: poses.shape[1]], self.grid_.points
+            outside = np.abs(flipped - flipped.clip(points.min(axis=0), points.max(axis=0)))
+            kept = np.flatnonzero((outside <= self.grid_.steps / 2).all(axis=1))
+            pictures = np.concatenate([pictures, pictures[kept, :, ::-1]])
+            poses, origins = np.concatenate([poses, flipped[kept]]), np.concatenate([origins, kept])
         targets = gaussian_mld(poses, self.grid_, self.tau_).astype(np.float32)
-        return self.features.transform(pictures), targets
+        return self.features.transform(pictures), targets, origins
 
     def _factor(self, features: np.ndarray) -> tuple[np.ndarray, bool]:
         """The Cholesky factor of ``K + alpha I``."""
@@ -97,7 +103,7 @@ class KernelMLD(PoseModel):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from ``(n, size, size)`` pictures and their poses of one to three angles."""
-        self.examples_, targets = self._prepare(X, y)
+        self.examples_, targets, _ = self._prepare(X, y)
         self._squared = np.vecdot(self.examples_, self.examples_)
         self.dual_coef_ = np.empty_like(targets)
         parts = -(-len(targets) // self.max_rows)
@@ -136,23 +142,27 @@ class KernelMLD(PoseModel):
         poses, std = self.decode(self.decision_function(X))
         return (poses, std) if return_std else poses
 
-    def held_out(self, X: ArrayLike, y: ArrayLike, folds: Iterable[np.ndarray]) -> list[np.ndarray]:
-        """For each fold of row numbers, the raw output for those rows after fitting on the others.
+    def held_out(
+        self, X: ArrayLike, y: ArrayLike, folds: Iterable[np.ndarray]
+    ) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each fold of row numbers, its poses and deviations after fitting on the other rows.
 
         One kernel matrix serves all folds: with ``G = (K + alpha I)⁻¹``, the held-out residuals of
         the rows ``r`` are ``G[r, r]⁻¹ (G targets)[r]``. It needs memory for the whole matrix.
         """
-        features, targets = self._prepare(X, y)
-        root, _ = self._factor(features)
+        model = clone(self)
+        features, targets, origins = model._prepare(X, y)
+        root, _ = model._factor(features)
         identity = np.eye(len(root), dtype=root.dtype, order="F")
         inverse_root = solve_triangular(
             root, identity, lower=True, overwrite_b=True, check_finite=False
         )
         dual = inverse_root.T @ (inverse_root @ targets)
-        outputs = []
+        results = []
         for fold in folds:
-            rows = np.concatenate([fold, fold + len(root) // 2]) if self.mirror else fold
+            mirrored = np.setdiff1d(np.flatnonzero(np.isin(origins, fold)), fold)
+            rows = np.concatenate([fold, mirrored])
             columns = inverse_root[:, rows]
             residuals = solve((columns.T @ columns).astype(float), dual[rows], assume_a="pos")
-            outputs.append((targets[rows] - residuals)[: len(fold)])
-        return outputs
+            results.append(model.decode((targets[rows] - residuals)[: len(fold)]))
+        return results

@@ -17,6 +17,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ..checks import check_choice, check_positive
 from ..chunks import threads
 
+ALPHA = 3.0
+
 _DIRECTIONS = 100
 _ROWS = 700  # in one thread's share; fixed, so that the result does not depend on the cores
 _FLOOR = 1e-13  # stands in for a target of 0, which would make Jeffrey's divergence infinite
@@ -63,7 +65,7 @@ class MaxEnt(BaseEstimator):
     """
 
     def __init__(
-        self, alpha: float = 3.0, *, loss: str = "kl", tol: float = 1e-3, max_iter: int = 500
+        self, alpha: float = ALPHA, *, loss: str = "kl", tol: float = 1e-3, max_iter: int = 500
     ):
         self.alpha = alpha
         self.loss = loss

@@ -14,7 +14,20 @@ from ..labels import Grid, gaussian_mld, most_likely
 from ..pictures import as_batch
 from ..polynomials import Surface, choose_orders, fit_surface
 from .base import PoseModel
-from .maxent import MaxEnt
+from .maxent import ALPHA, MaxEnt
+
+PAPER_ORDERS = 4, 8
+
+
+def peak_orders(
+    theta: np.ndarray, axes: Sequence[np.ndarray], criterion: str = "aicc"
+) -> tuple[int, ...]:
+    """The orders that a criterion picks for θ's sheets, from 5 to 13 along each axis.
+
+    A criterion judges the whole sheet, but only the peak matters. Fewer functions are too stiff to
+    put it in its place, and more swing up between the outer grid points.
+    """
+    return choose_orders(theta, axes, criterion, least=5, most=13)
 
 
 class DiscreteMLD(PoseModel):
@@ -38,7 +51,7 @@ class DiscreteMLD(PoseModel):
         *,
         tau: ArrayLike | None = None,
         grid: Grid | None = None,
-        alpha: float = 3.0,
+        alpha: float = ALPHA,
         loss: str = "kl",
     ):
         self.features = features
@@ -86,7 +99,7 @@ class ContinuousMLD(DiscreteMLD):
     Parameters
     ----------
     orders : basis functions as ``(p, q)`` for pitch and yaw, or "aic" or "aicc" to choose them from
-        θ. A criterion takes at least three along an axis, since a line has no peak.
+        θ. See ``peak_orders``.
     features, tau, grid, alpha, loss : see ``DiscreteMLD``
 
     Attributes
@@ -101,7 +114,7 @@ class ContinuousMLD(DiscreteMLD):
         orders: str | Sequence[int] = "aicc",
         tau: ArrayLike | None = None,
         grid: Grid | None = None,
-        alpha: float = 3.0,
+        alpha: float = ALPHA,
         loss: str = "kl",
     ):
         super().__init__(features, tau=tau, grid=grid, alpha=alpha, loss=loss)
@@ -111,7 +124,7 @@ class ContinuousMLD(DiscreteMLD):
         super().fit(X, y)
         sheets, axes, orders = self.theta_sheets(), self.grid_.sheet_axes, self.orders
         if isinstance(orders, str):
-            orders = choose_orders(sheets, axes, orders, least=3)
+            orders = peak_orders(sheets, axes, orders)
         self.orders_ = fit_surface(sheets[0], axes, orders).coefficients.shape  # checks them too
         return self
 

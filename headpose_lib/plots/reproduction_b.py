@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..datasets import Faces
-from ..experiments import paper_b, tables
+from ..experiments import tables
 from ..experiments.paper_b import HeldOut
 from ..labels import PAPER_GRID
+from ..models.mld import PAPER_ORDERS
 from ..pictures import CONTEXT, resize
 from ..polynomials import fit_surface
 from .canvas import Canvas, show
@@ -63,7 +64,7 @@ def theta_fit(held_out: HeldOut) -> Canvas:
     }
     panels = []
     for name, sheet in sheets.items():
-        after = fit_surface(sheet, grid.sheet_axes, paper_b.ORDERS)(*grid.sheet_axes)
+        after = fit_surface(sheet, grid.sheet_axes, PAPER_ORDERS)(*grid.sheet_axes)
         labels = np.arange(sheet.size) + 1
         frame: dict[str, Any] = {
             "xlabel": "pose label: 13 yaws at each of 7 pitches",
@@ -94,7 +95,7 @@ def criterion_maps(held_out: HeldOut) -> Canvas:
         )
         best = table.loc[table[name].idxmin()]
         look: dict[str, Any] = {"markeredgecolor": "white", "markersize": 11}
-        panel.points(*paper_b.ORDERS[::-1], "published (4, 8)", ORANGE, marker="s", **look)
+        panel.points(*PAPER_ORDERS[::-1], "published (4, 8)", ORANGE, marker="s", **look)
         panels.append(panel.points(best.q, best.p, "least", RED, **look))
     return show(*panels, alt="Maps of AIC and AICc over the orders, with their minima", height=3.8)
 

@@ -9,6 +9,8 @@ import pandas as pd
 from .. import models
 from ..datasets import Faces
 from ..experiments import Study, claims, material, paper_a, paper_b
+from ..experiments.evaluation import MOST_FOLDS
+from ..models.mld import PAPER_ORDERS
 
 _PACKAGES = "headpose-lib", "numpy", "scipy", "scikit-learn", "pandas", "matplotlib", "pillow"
 
@@ -55,11 +57,11 @@ def settings(study: Study) -> pd.DataFrame:
         "paper A: folds, by person": paper_a.FOLDS,
         "paper A: most pictures drawn": material.MOST_PICTURES,
         "paper A: a small loss (points)": claims.MARGIN,
-        "paper B: most folds, by person": paper_b.MOST_FOLDS,
+        "paper B: most folds, by person": MOST_FOLDS,
         "paper B: folds for label noise": paper_b.NOISE_FOLDS,
         "paper B: label noise (°)": paper_b.NOISE,
         "paper B: τ": "each angle's finest step on the grid",
-        "paper B: orders": f"{paper_b.ORDERS} as published, cut to fit the grid; by default AICc",
+        "paper B: orders": f"{PAPER_ORDERS} as published, cut to fit the grid; by default AICc",
     }
     pca, svm = models.hog_svm()[1:]
     parts = {name: make()[0] for name, make in paper_a.METHODS.items()} | {

@@ -69,9 +69,7 @@ def cropped(scene: Scene, size: int, slip: Box = EXACT) -> np.ndarray:
     box = Box(
         left + slip.left * width, top + slip.top * height, slip.width * width, slip.height * height
     )
-    # Draw only what the crop will keep.
-    side = pictures.CONTEXT * max(box.width, box.height)
-    view = Box(box.left + (box.width - side) / 2, box.top + (box.height - side) / 2, side, side)
+    view = pictures.around(box)  # draw only what the crop will keep
     picture = _expose(scene, mesh, normals, points, view, size)
     return _develop(scene, pictures.crop(picture, _within(view, box, len(picture)), size))
 
