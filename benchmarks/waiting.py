@@ -48,7 +48,7 @@ def report(explorers: list[Explorer]) -> None:
     """Run inside a lesson's kernel: print its slowest explorers' times and its peak memory."""
     import resource
 
-    live = [np.percentile(list(moves(e)), 95) for e in explorers if not e.slow]
+    live = [np.percentile(list(moves(e)) or [0], 95) for e in explorers if not e.slow]
     slow = [max(moves(e)) for e in explorers if e.slow]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e3
