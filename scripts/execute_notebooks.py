@@ -15,7 +15,7 @@ import nbformat
 from nbclient import NotebookClient
 from PIL import Image
 
-from headpose_lib.cli.lab import course_files
+from headpose_lib.cli.copy import course_files
 from headpose_lib.cli.stills import keep_stills
 
 COURSE = [file for name, file in course_files().items() if len(name.parts) == 1]

@@ -14,7 +14,7 @@ from sklearn.decomposition import PCA
 from sklearn.svm import LinearSVC
 
 from headpose_lib import datasets, features, pictures, shipped
-from headpose_lib.cli.lab import students_edition
+from headpose_lib.cli.copy import students_edition
 from headpose_lib.exercises import build_a
 from scripts.execute_notebooks import SWEEP, execute, run
 from tests.answers.build_a import LOOPS

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell
 from numpy.testing import assert_allclose
 
 from headpose_lib import datasets, features, labels, models, polynomials, shipped
-from headpose_lib.cli.lab import students_edition
+from headpose_lib.cli.copy import students_edition
 from headpose_lib.exercises import build_b
 from scripts.execute_notebooks import SWEEP, execute, run
 from tests.answers.build_b import LOOPS, fast_gradient

@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from headpose_lib import shipped
-from headpose_lib.cli.lab import students_edition
+from headpose_lib.cli.copy import students_edition
 from headpose_lib.exercises import build_a, build_b
 from scripts.execute_notebooks import SWEEP, run
 

@@ -12,7 +12,7 @@ import pytest
 from jupyterlab.labapp import LabApp
 from nbformat.v4 import new_code_cell, new_notebook
 
-from headpose_lib.cli import lab, main
+from headpose_lib.cli import copy, main
 
 
 def read(folder):
@@ -34,7 +34,7 @@ def shipped(tmp_path, monkeypatch):
         path = tmp_path / "shipped" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         nbformat.write(new_notebook(cells=[new_code_cell(text)]), path)
-    monkeypatch.setattr(lab, "NOTEBOOKS", tmp_path / "shipped")
+    monkeypatch.setattr(copy, "NOTEBOOKS", tmp_path / "shipped")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "shipped"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from headpose_lib.cli.lab import course_files
+from headpose_lib.cli.copy import course_files
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -12,8 +12,8 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
+from headpose_lib.cli import copy, frames, main, pages
 from headpose_lib.cli import export as command
-from headpose_lib.cli import frames, lab, main, pages
 from headpose_lib.exercises import lesson00
 from headpose_lib.explorers import Explorer, Points, choice, slider, steps, text, toggle
 
@@ -50,7 +50,7 @@ def out(tmp_path, monkeypatch):
     text = "# First\n\n[on](b.ipynb#A-part), [away](https://example.org/c.ipynb), `b.ipynb`"
     write(tmp_path / "a.ipynb", new_markdown_cell(text))
     write(tmp_path / "b.ipynb", new_markdown_cell("# Second\n\n## A part"))
-    monkeypatch.setattr(lab, "NOTEBOOKS", tmp_path)
+    monkeypatch.setattr(copy, "NOTEBOOKS", tmp_path)
     (tmp_path / "out").mkdir()
     return tmp_path / "out"
 
@@ -62,7 +62,7 @@ def test_a_lesson_is_run_on_rendered_heads_and_its_stale_frames_go(out):
         new_markdown_cell("# First"),
         new_code_cell('DATA = "my photos"\nprint("Data:", DATA)'),
         new_code_cell(EXPLORER),
-        new_code_cell("1 / 0", metadata={"tags": [lab.PROSE_CHECK]}),
+        new_code_cell("1 / 0", metadata={"tags": [copy.PROSE_CHECK]}),
         new_code_cell("pose = ...\nlesson00.read_pose.check(pose)"),
     )
     course = export(out)
@@ -120,9 +120,9 @@ def film(gestures=lambda ax: {}, slow=False, **controls):
         ax.plot(values["x"], 0, "ko")
 
     explorer = Explorer(view, figure, question="?", alt="!", slow=slow, **gestures(ax), **controls)
-    shown = frames._film(explorer)
+    player = frames._film(explorer)
     assert explorer.values == explorer.start
-    return shown[frames.PLAYER], shown["image/png"], drawn[1:-1]
+    return player, base64.b64encode(explorer._still), drawn[1:-1]
 
 
 def test_few_steps_are_all_drawn():
@@ -183,9 +183,9 @@ def test_a_drag_by_distance_is_told_from_a_drag_to_a_place():
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", lab.course_files(), ids=str)
+@pytest.mark.parametrize("name", copy.course_files(), ids=str)
 def test_every_formula_becomes_mathml(name):
-    notebook = nbformat.read(lab.course_files()[name], 4)
+    notebook = nbformat.read(copy.course_files()[name], 4)
     notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     page = BeautifulSoup(pages.page(notebook), "html.parser")
     assert bool(page.math) == any("$" in cell.source for cell in notebook.cells)

@@ -15,7 +15,7 @@ from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 from headpose_lib import shipped
-from headpose_lib.cli.lab import students_edition
+from headpose_lib.cli.copy import students_edition
 from headpose_lib.exercises import lesson11
 from scripts.execute_notebooks import run
 

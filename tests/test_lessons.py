@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from headpose_lib import shipped
-from headpose_lib.cli.lab import students_edition
+from headpose_lib.cli.copy import students_edition
 from scripts.execute_notebooks import (
     COURSE,
     DATA_LINE,

@@ -1,6 +1,5 @@
 """Students' work survives an update of the course."""
 
-import copy
 import io
 import json
 import random
@@ -9,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from copy import deepcopy
 from pathlib import Path
 
 import nbformat
@@ -17,7 +17,7 @@ import pytest
 from jupyterlab.labapp import LabApp
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
-from headpose_lib.cli import lab, main
+from headpose_lib.cli import copy, main
 from scripts.execute_notebooks import LESSONS, execute
 from tests.exercise_list import ALL
 from tests.test_assignments import COURSE, NAMES, gradebook, nbgrader, needs_nbgrader, role
@@ -87,7 +87,7 @@ class Copy:
 @pytest.fixture
 def mine(tmp_path, monkeypatch):
     mine = Copy(tmp_path)
-    monkeypatch.setattr(lab, "NOTEBOOKS", mine.shipped)
+    monkeypatch.setattr(copy, "NOTEBOOKS", mine.shipped)
     mine.release(FIRST)
     return mine
 
@@ -183,7 +183,7 @@ def test_whatever_a_student_does_their_text_and_the_whole_new_lesson_are_there(m
         elif action == "add":
             cells.insert(place, new_code_cell(f"# mark {step}"))
         elif action == "copy":
-            cells.append(nbformat.from_dict(copy.deepcopy(cells[place]) | {"id": f"copy{step}"}))
+            cells.append(nbformat.from_dict(deepcopy(cells[place]) | {"id": f"copy{step}"}))
         elif action == "move":
             cells.insert(chance.randrange(len(cells)), cells.pop(place))
         else:
@@ -240,7 +240,7 @@ def texts(path):
 
 
 def handed_out(original):
-    return [(cell.id, cell.source) for cell in lab.students_edition(original).cells]
+    return [(cell.id, cell.source) for cell in copy.students_edition(original).cells]
 
 
 def exercise(text):
@@ -265,7 +265,7 @@ def test_a_copy_of_version_0_1_that_was_only_run_becomes_the_current_course(cour
         edit(path, lambda cells: cells[1].update(execution_count=40))
     start(course)
     assert not (course / "earlier").exists()
-    for name, original in lab.course_files().items():
+    for name, original in copy.course_files().items():
         assert texts(course / name) == handed_out(original)
 
 
@@ -387,7 +387,7 @@ def test_an_assignment_begun_in_version_0_1_is_updated_and_autogrades(course, tm
         for cell in cells:
             if role(cell).get("solution") and not role(cell)["grade"]:
                 cell.source = solutions[cell.id]
-        cells.append(nbformat.from_dict(copy.deepcopy(cells[3]) | {"id": "copy"}))
+        cells.append(nbformat.from_dict(deepcopy(cells[3]) | {"id": "copy"}))
         cells[1].source += "\nimport mine"
 
     path = course / "assignments" / name / f"{name}.ipynb"

@@ -18,7 +18,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="headpose", description="A course on classical head pose estimation.")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    command = commands.add_parser(
+    lab = commands.add_parser(
         "lab",
         help="copy the course to a folder and open it in JupyterLab",
         description="Copy the course to FOLDER and open it in JupyterLab. Newer lessons take "
@@ -26,14 +26,19 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Other options go to JupyterLab, for instance --no-browser or --port 8890.",
         allow_abbrev=False,
     )
-    command.add_argument(
-        "folder",
-        metavar="FOLDER",
-        nargs="?",
-        type=_path,
-        default="headpose-course",
-        help="where your copy lives (default: %(default)s)",
-    )
+    copy = commands.add_parser("copy", help="make or update that copy, and start no server")
+    for command in (lab, copy):
+        command.add_argument(
+            "folder",
+            metavar="FOLDER",
+            nargs="?",
+            type=_path,
+            default="headpose-course",
+            help="where your copy lives (default: %(default)s)",
+        )
+
+    command = commands.add_parser("cache", help="render the course's heads into HEADPOSE_CACHE")
+    command.add_argument("--pointing04", action="store_true", help="also get Pointing'04")
 
     command = commands.add_parser(
         "estimate",
@@ -71,7 +76,10 @@ def _parser() -> argparse.ArgumentParser:
         "to OUT as pages with an index.html. They work from a disk or any static host. Pages of "
         "an earlier export are replaced, unless you have edited them.",
     )
-    command.add_argument("out", metavar="OUT", type=_path, help="the folder to write to")
+    add = command.add_argument
+    add("out", metavar="OUT", type=_path, help="the folder to write to")
+    add("--teacher", action="store_true", help="solve the exercises, and add notebooks and slides")
+    add("--repository", metavar="URL", help="the kit's git address, for links to Binder and Colab")
     return parser
 
 
@@ -113,7 +121,8 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. A user's mistake costs one line."""
     parser = _parser()
     arguments = sys.argv[1:] if arguments is None else arguments
-    args, options = parser.parse_known_args(_attach_values(arguments))
+    arguments = _attach_values(arguments) if arguments[:1] == ["lab"] else arguments
+    args, options = parser.parse_known_args(arguments)
     if options and (args.command != "lab" or not all(o.startswith("-") for o in options)):
         parser.error(f"unrecognized arguments: {' '.join(options)}")
     settings = vars(args) | ({"options": options} if args.command == "lab" else {})

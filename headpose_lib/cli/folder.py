@@ -60,17 +60,18 @@ def check(out: Path, names: Iterable[str], record: str) -> None:
                 f"{path} was not written by this command, or has been edited since. "
                 "Move it away, or choose another folder."
             )
-        _check_writable(path)
+        check_writable(path)
 
 
 def check_new(path: Path) -> None:
     """Refuse a file that exists, whoever wrote it, or that cannot be made."""
     if os.path.lexists(path):
         raise FileExistsError(f"{path} exists already. Move it away, or write somewhere else.")
-    _check_writable(path)
+    check_writable(path)
 
 
-def _check_writable(path: Path) -> None:
+def check_writable(path: Path) -> None:
+    """Refuse a place in which no file can be made."""
     nearest = next(parent for parent in path.parents if os.path.lexists(parent))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise OSError(f"Cannot write into {nearest}: it is read-only, or not a folder.")

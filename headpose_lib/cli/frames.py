@@ -25,12 +25,15 @@ _SLIDERS = ipywidgets.IntSlider | ipywidgets.FloatSlider
 
 
 def record(shell: Any) -> None:
-    """From now on, an explorer that ends a cell shows as what its player needs."""
-    formatter = shell.display_formatter.mimebundle_formatter
-    formatter.for_type(Explorer, _film)
-    formatter.for_type(
-        CloudExplorer, lambda one: {PLAYER: {"question": one.question, "scene": one.cloud.scene}}
-    )
+    """From now on, an explorer that ends a cell also shows what its player needs."""
+
+    def with_player(one: Explorer | CloudExplorer) -> tuple[dict, dict]:
+        shown, metadata = one._repr_mimebundle_()
+        player = _film(one) if isinstance(one, Explorer) else {"scene": one.cloud.scene}
+        return shown | {PLAYER: player | {"question": one.question}}, metadata
+
+    for kind in (Explorer, CloudExplorer):
+        shell.display_formatter.mimebundle_formatter.for_type(kind, with_player)
 
 
 class _Dial:
@@ -120,14 +123,13 @@ def _film(explorer: Explorer) -> dict[str, Any]:
         explorer.set(**{n: dials[n].values[k] for n, k in zip(dials, point, strict=True)})
         frames.append(_patch(_pixels(explorer), still))
     explorer.set(**start)
-    player: dict[str, Any] = {"question": explorer.question, "alt": explorer.alt, "pads": pads}
-    player |= {"points": points, "frames": frames}
+    player: dict[str, Any] = {"alt": explorer.alt, "pads": pads, "points": points, "frames": frames}
     player["controls"] = [
         dial.describe({point[k] for point in points}) | {"name": name}
         for k, (name, dial) in enumerate(dials.items())
     ]
     player["missing"] = list(dict.fromkeys(missing))
-    return {PLAYER: player, "image/png": _encode(still, format="png")}
+    return player
 
 
 def _tabulate(gesture: Gesture, ax: Axes, dials: dict[str, _Dial], start: dict) -> dict | None:
@@ -161,10 +163,6 @@ def _patch(pixels: np.ndarray, still: np.ndarray, side: int = 16) -> str:
             squares = np.logical_or.reduceat(differs, np.arange(0, length, side), axis)
             differs = squares.take(np.arange(length) // side, axis)
         pixels[..., 3] = 255 * differs
-    return _encode(pixels, format="webp", quality=75, method=2)
-
-
-def _encode(pixels: np.ndarray, **options: Any) -> str:
     file = io.BytesIO()
-    Image.fromarray(pixels).save(file, **options)
+    Image.fromarray(pixels).save(file, "webp", quality=75, method=2)
     return base64.b64encode(file.getvalue()).decode()

@@ -34,7 +34,10 @@ class _Renderer(IPythonRenderer):
 
 
 def _markdown(source: str) -> str:
-    return MarkdownWithMath(renderer=_Renderer(escape=False)).render(source)
+    text = MarkdownWithMath(renderer=_Renderer(escape=False)).render(source)
+    # Notebooks in other folders get no page, so their links become plain text.
+    text = re.sub(r'<a href="[^":#]+/[^":#]+\.ipynb">(.*?)</a>', r"\1", text)
+    return re.sub(r'(<a href="[^":#]+)\.ipynb(?=["#])', r"\1.html", text)
 
 
 def title(notebook: NotebookNode) -> str:
@@ -44,7 +47,25 @@ def title(notebook: NotebookNode) -> str:
 
 def page(notebook: NotebookNode, links: Sequence[tuple[str, str]] = (), code: bool = True) -> bytes:
     """The page, between bars of ``(text, address)`` links, with or without the cells' ``code``."""
-    resources = {"title": title(notebook), "links": links, "code": code}
+    return _html(notebook, links=links, code=code)
+
+
+def deck(notebook: NotebookNode) -> bytes:
+    """The cells that have one of nbconvert's slide types, each slide under its section's title."""
+    slides, heading = [], title(notebook)
+    for cell in notebook.cells:
+        kind = cell.metadata.get("slideshow", {}).get("slide_type") or "skip"
+        if kind in ("slide", "subslide"):
+            slides.append((heading, [cell]))
+        elif kind != "skip" and slides:
+            slides[-1][1].append(cell)
+        if cell.cell_type == "markdown":
+            heading = [heading, *re.findall(r"^## (.*)", cell.source, re.MULTILINE)][-1]
+    return _html(notebook, slides=slides) if slides else b""
+
+
+def _html(notebook: NotebookNode, **resources: object) -> bytes:
+    resources["title"] = title(notebook)
     resources["colours"] = HtmlFormatter().get_style_defs(".highlight")
     filters = {
         "markdown": _markdown,
@@ -52,7 +73,4 @@ def page(notebook: NotebookNode, links: Sequence[tuple[str, str]] = (), code: bo
         "file64": lambda name: base64.b64encode((_HERE / name).read_bytes()).decode(),
     }
     exporter = HTMLExporter(raw_template=filters["file"]("page.html.j2"), filters=filters)
-    text, _ = exporter.from_notebook_node(notebook, resources)
-    # Notebooks in other folders get no page, so their links become plain text.
-    text = re.sub(r'<a href="[^":#]+/[^":#]+\.ipynb">(.*?)</a>', r"\1", text)
-    return re.sub(r'(<a href="[^":#]+)\.ipynb(?=["#])', r"\1.html", text).encode(errors="replace")
+    return exporter.from_notebook_node(notebook, resources)[0].encode(errors="replace")

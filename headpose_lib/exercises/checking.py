@@ -1,11 +1,13 @@
 """The kinds of exercise, and how an answer is judged."""
 
 import inspect
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -58,6 +60,10 @@ class Exercise(ABC):
     @abstractmethod
     def _worked(self) -> str:
         """The answer, as Markdown."""
+
+    @abstractmethod
+    def solve(self, cell: str) -> str:
+        """The code of this exercise's untouched cell, with the answer in place of ``...``."""
 
     def check(self, attempt: Any) -> Feedback:
         """Judge an attempt. It never raises, so Run All goes on."""
@@ -126,6 +132,9 @@ class Question(Exercise):
 
     def _worked(self) -> str:
         return f"The answer is `{self.answer!r}`."
+
+    def solve(self, cell: str) -> str:
+        return cell.replace("= ...", f"= {self.answer!r}", 1)
 
 
 @dataclass(kw_only=True, repr=False)
@@ -233,8 +242,19 @@ class Task(Exercise):
         return max(alike, key=likeness.__getitem__, default=None)
 
     def _worked(self) -> str:
-        source = inspect.getsource(self.answer).replace("def _", "def ", 1)
-        return f"```python\n{source}```"
+        return f"```python\n{self._source()}```"
+
+    def solve(self, cell: str) -> str:
+        return f"{self._source()}\n\n{cell.splitlines()[-1]}"
+
+    def _source(self) -> str:
+        return inspect.getsource(self.answer).replace("def _", "def ", 1)
+
+
+def exercise_in(cell: str) -> Exercise | None:
+    """The course's exercise that a cell's code checks, if any."""
+    found = re.search(r"^(\w+)\.(\w+)\.check\(", cell, re.MULTILINE)
+    return getattr(import_module(f".{found[1]}", __package__), found[2]) if found else None
 
 
 def whose_code(steps: Sequence[Task]) -> str:
