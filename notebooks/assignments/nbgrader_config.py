@@ -1,4 +1,4 @@
-"""nbgrader reads this when it is run in this folder. See docs/teaching.md.
+"""nbgrader reads this when it is run in this folder. See docs/assignments.md.
 
 After editing source/, renew the students' editions in release/ with:
 
