@@ -45,6 +45,22 @@ def test_gradients_equal_scipys_correlation(kernel):
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
 
 
+def test_directions_in_float32_equal_numpys_arctangent():
+    rng = np.random.default_rng(0)
+    dx, dy = (rng.normal(size=(2, 10**5)) * 10 ** rng.uniform(-6, 2, (2, 10**5))).astype(np.float32)
+    expected = np.degrees(np.arctan(dy.astype(float) / dx))
+    direction = features.polar(dx, dy)[1]
+    assert np.abs(direction - expected).max() < 3e-5
+    assert np.abs(direction).max() <= 90
+    on_axes = np.float32([[1, -1, 0, 0, 0], [0, 0, 1, -1, 0]])
+    assert features.polar(*on_axes)[1].tolist() == [0, 0, 90, -90, 0]
+
+
+def test_no_round_off_makes_a_vote_negative():
+    for hog in features.BlockHOG(), features.BlockHOG.paper(), features.BlockHOG(bins=18):
+        assert hog.transform(patches(48, n=100)).min() == 0
+
+
 def test_equalising_equals_scikit_images():
     batch = patches(48)
     expected = [skimage.exposure.equalize_hist(picture) for picture in batch]

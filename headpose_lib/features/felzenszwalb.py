@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..checks import check_count
 from ..pictures import as_values
-from .filters import magnitudes
+from .filters import polar
 
 
 def felzenszwalb_cells(pictures: ArrayLike, cell: int = 3) -> np.ndarray:
@@ -42,9 +42,9 @@ def _nearest_cells(shape: tuple, cell: int, columns: int) -> tuple[np.ndarray, n
 def _vote(grey: np.ndarray, cell: int, rows: int, columns: int) -> np.ndarray:
     """Histograms ``(18, rows, columns, n)``: a pixel votes for one direction in four cells."""
     dx, dy = grey[1:-1, 2:] - grey[1:-1, :-2], grey[2:, 1:-1] - grey[:-2, 1:-1]
-    magnitude = magnitudes(dx, dy).ravel()
+    magnitude, angle = polar(dx.ravel(), dy.ravel())
     # The nearest of 18 directions. A vertical gradient lies halfway, and goes to the lower one.
-    direction = np.floor(np.arctan2(dy, dx).ravel() * (9 / np.pi) + 0.4999)
+    direction = np.floor(angle / 20 + 0.4999) + np.float32(9) * (dx.ravel() < 0)
     direction += np.float32(18) * (direction < 0)
 
     n = grey.shape[-1]

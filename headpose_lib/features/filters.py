@@ -78,11 +78,19 @@ def polar(dx: np.ndarray, dy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
     Since ``dy`` points down, positive directions turn clockwise. A tiny term makes 0/0 give 0°.
     """
-    return magnitudes(dx, dy), np.arctan(dy / (dx + np.float32(1e-30))) * (180 / np.pi)
+    magnitude = np.sqrt(dx * dx + dy * dy)
+    magnitude *= magnitude >= 1e-5  # less than one 16-bit grey is round-off
+    return magnitude, _arctan(dy / (dx + np.float32(1e-30)))
 
 
-def magnitudes(dx: np.ndarray, dy: np.ndarray) -> np.ndarray:
-    """The gradients' lengths. Below one 16-bit grey they are round-off, and count as zero."""
-    lengths = np.sqrt(dx * dx + dy * dy)
-    lengths[lengths < 1e-5] = 0
-    return lengths
+def _arctan(slope: np.ndarray) -> np.ndarray:
+    """``np.arctan`` in degrees. For float32, a polynomial is within 0.00003° and quicker."""
+    if slope.dtype != np.float32:
+        return np.degrees(np.arctan(slope))
+    slope = slope.clip(-1e9, 1e9)
+    half = slope / (1 + np.sqrt(1 + slope * slope))  # the tangent of half the angle, within ±1
+    square, angle = half * half, np.full_like(half, -0.522512)
+    for term in 2.725047, -6.741393, 11.308887, -16.046589, 22.880453, -38.195444, 114.591546:
+        angle *= square
+        angle += term
+    return angle * half

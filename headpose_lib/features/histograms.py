@@ -31,17 +31,20 @@ def _tiles(array: np.ndarray, side: int) -> np.ndarray:
 
 
 def _vote(position: np.ndarray, magnitude: np.ndarray, slots: int) -> np.ndarray:
-    """A histogram for each of ``_tiles``: at position 2.3, slot 2 gets 70% and slot 3 gets 30%."""
-    histograms = np.zeros((*position.shape[:-3], position.shape[-2], slots), magnitude.dtype)
-    row = histograms.reshape(-1)  # all the histograms end to end, so that one call fills them
-    lower = np.floor(position.clip(0, slots - 2))
-    starts = np.arange(0, row.size, slots).reshape(histograms.shape[:-1])[..., None, :, None]
-    index = lower.astype(np.intp)
-    index += starts.repeat(position.shape[-1], axis=-1)
-    upper_vote = (position - lower) * magnitude
-    np.add.at(row, index.ravel(), (magnitude - upper_vote).ravel())
-    np.add.at(row[1:], index.ravel(), upper_vote.ravel())
-    return histograms
+    """A histogram for each of ``_tiles``: at position 2.3, slot 2 gets 70% and slot 3 gets 30%.
+
+    All of that vote reaches slots 0, 1 and 2, and 30% of it reaches slot 3. A slot keeps what
+    reaches it, less what reaches the next.
+    """
+    *rows, side, columns, _ = position.shape
+    ones = np.ones(side, position.dtype)  # a product with these is a quick sum
+    reaching = np.zeros((slots + 1, *rows, columns * side), position.dtype)
+    share, rest = magnitude.copy(), position * magnitude
+    for slot in range(slots):
+        np.matmul(ones, share.reshape(*rows, side, -1), out=reaching[slot])
+        rest -= np.minimum(rest, magnitude, out=share)
+    kept = (reaching[:-1] - reaching[1:]).reshape(-1, side) @ ones
+    return kept.reshape(slots, -1).T.reshape(*rows, columns, slots)
 
 
 def cell_histograms(
