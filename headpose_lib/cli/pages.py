@@ -60,7 +60,7 @@ def deck(notebook: NotebookNode) -> bytes:
         elif kind != "skip" and slides:
             slides[-1][1].append(cell)
         if cell.cell_type == "markdown":
-            heading = [heading, *re.findall(r"^## (.*)", cell.source, re.MULTILINE)][-1]
+            heading = [heading, *re.findall(r"(?m)^###? (?!Exercise)(.*)", cell.source)][-1]
     return _html(notebook, slides=slides) if slides else b""
 
 

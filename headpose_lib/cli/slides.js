@@ -2,7 +2,8 @@
 
 const STEPS = { PageDown: 1, ArrowRight: 1, " ": 1, PageUp: -1, ArrowLeft: -1 };
 addEventListener("keydown", (event) => {
-  const forControl = event.target !== document.body && !event.key.startsWith("Page");
+  const takers = event.key === " " ? "input, select, button, summary" : "input, select";
+  const forControl = event.target.matches(takers) && !event.key.startsWith("Page");
   if (forControl || event.altKey || !STEPS[event.key]) return;
   event.preventDefault();
   document.activeElement.blur();
