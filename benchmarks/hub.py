@@ -78,7 +78,7 @@ def watch(server: psutil.Process) -> Iterator[Cost]:
     cost.cpu, cost.wall = total - before, time.monotonic() - started
 
 
-def drag(page: Page, explorer: Locator, moves: int = 60) -> None:
+def drag(page: Page, explorer: Locator, moves: int) -> None:
     """Move the first slider to and fro. Each move waits for its picture, so load changes little."""
     picture = explorer.locator(".headpose-screen img").element_handle()
     left, right, y = browser.grab(page, explorer)
@@ -121,8 +121,8 @@ def measure(hub: Hub) -> None:
         ("the most CPU", max(lessons, key=lambda name: lessons[name].cpu)),
     ]
     typical = Cost(*map(median, zip(*(vars(c).values() for c in lessons.values()), strict=True)))
-    rows = [("Logging in, with the first copy", idle, f"{login_cpu:.1f} s")]
-    rows += [("Idle, with no kernel", idle, f"{60 * idle.cpu / idle.wall:.1f} s a minute")]
+    idling = f"{login_cpu:.1f} s to log in, then {60 * idle.cpu / idle.wall:.1f} s a minute"
+    rows = [("Idle, with no kernel", idle, idling)]
     runs = {f"Run All with {what}: {name}": lessons[name] for what, name in notable}
     runs[f"Run All, the median of {len(lessons)} notebooks"] = typical
     rows += [(what, cost, f"{cost.cpu:.1f} s") for what, cost in runs.items()]

@@ -17,6 +17,7 @@ c.Authenticator.blocked_users = {"root"}
 c.JupyterHub.bind_url = "https://:443"
 c.JupyterHub.ssl_cert = "tls.crt"
 c.JupyterHub.ssl_key = "tls.key"
+c.JupyterHub.pid_file = "hub.pid"
 
 # The spawner becomes the student before it runs this. Whatever fails, their server still starts.
 START: str = """

@@ -1,6 +1,7 @@
 """The recipe of docs/hub.md, on a real hub. benchmarks/hub.py measures on the same one."""
 
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -52,8 +53,9 @@ class Spawner(SimpleLocalProcessSpawner):
         return [*super().get_args(), "--allow-root", "--LabApp.expose_app_in_browser=True"]
 
 c.JupyterHub.spawner_class = Spawner
-c.JupyterHub.authenticator_class = "dummy"
-c.DummyAuthenticator.password = {password!r}
+c.JupyterHub.authenticator_class = "shared-password"
+c.SharedPasswordAuthenticator.user_password = {password!r}
+c.SharedPasswordAuthenticator.allow_all = True
 c.JupyterHub.bind_url = "https://127.0.0.1:{ports[0]}"
 c.JupyterHub.hub_bind_url = "http://127.0.0.1:{ports[1]}"
 c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{ports[2]}"
@@ -108,6 +110,8 @@ class Hub:
         for page in pages:
             page.wait_for_function("window.jupyterapp", polling=200)
             page.evaluate("async () => { await jupyterapp.restored }")
+            # Lesson 00 opens after the last visit's tabs, and would take the focus from another.
+            page.wait_for_function("jupyterapp.shell.currentWidget?.context?.path.startsWith('00')")
         return pages
 
     def log_out(self, page: Page) -> None:
@@ -140,7 +144,7 @@ def running_hub(folder: Path) -> Iterator[Hub]:
         [*certificate.split(), "-out", "tls.crt"],
         [sys.executable, "-m", "headpose_lib.cli", "cache"],
     ):
-        subprocess.run(command, cwd=folder, env=env, check=True)
+        subprocess.run(command, cwd=folder, env=env, check=True, stdout=subprocess.DEVNULL)
 
     ports, password, log = _free_ports(3), secrets.token_hex(), folder / "hub.log"
     homes = str(folder / "home" / "{username}")
@@ -266,7 +270,7 @@ def update_kit(hub: Hub) -> None:
 def reopen(page: Page, name: str) -> Locator:
     """Open the lesson, which must hold this student's answer and nobody else's."""
     notebook = browser.open_lesson(page, LESSON)
-    text = page.evaluate("jupyterapp.shell.currentWidget.model.toString()")
+    text = notebook.text_content() or ""
     assert [who for who, answer in ANSWERS.items() if answer in text] == [name]
     return notebook
 
@@ -277,8 +281,6 @@ def test_a_class_works_at_once_and_each_keeps_their_own_answers(tmp_path: Path) 
     with running_hub(tmp_path) as hub:
         filled = hub.cached()
         pages = hub.log_in(*ANSWERS)
-        for page in pages:
-            expect(page.get_by_role("tab", name="00_start_here")).to_be_visible(timeout=60_000)
         notebooks = work_at_once(pages)
         question = browser.explorers(notebooks[0])[0].locator("b").first.inner_text()
         check_slider(notebooks[0])
@@ -315,7 +317,7 @@ def test_a_class_works_at_once_and_each_keeps_their_own_answers(tmp_path: Path) 
         assert filled and hub.cached() == filled
 
     log = (tmp_path / "hub.log").read_text("utf-8")
-    assert log.count("The course was not updated") == log.count("not updated for ada") == 1
+    assert re.findall(r"The course was not updated for (\w+)", log) == ["ada"]
     assert "Culling kernels with idle durations > 3600 seconds" in log
     assert "Culling kernels even with connected clients" in log
     assert "Will shut down after 3600 seconds with no kernels" in log
