@@ -99,6 +99,6 @@ def _box(name: str, files: dict[str, bytes]) -> pictures.Box:
     """The box in a picture's text file, which ends: centre x, centre y, width, height."""
     try:
         x, y, width, height = map(float, files[name.removesuffix("jpg") + "txt"].split()[-4:])
-    except KeyError, ValueError:
+    except (KeyError, ValueError):
         raise ValueError(f"{name} needs its .txt, ending in the face box's four numbers.") from None
     return pictures.Box(x - width / 2, y - height / 2, width, height)

@@ -48,7 +48,7 @@ def opened(source: Source) -> Iterator[Image.Image]:
             image.info.pop("exif", None)  # Or Pillow rewrites it, and fails on any malformed tag.
             yield image
             return
-    except FileNotFoundError, IsADirectoryError, PermissionError:
+    except (FileNotFoundError, IsADirectoryError, PermissionError):
         raise
     except UnidentifiedImageError:
         cause = "It is in no format that Pillow reads. Export HEIC and the like as JPEG."

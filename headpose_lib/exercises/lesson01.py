@@ -230,7 +230,7 @@ def read_kernel(typed: str) -> np.ndarray:
         weights = np.array(_numbers(tree.body), dtype=float)
     except ZeroDivisionError:
         raise ValueError("A weight is divided by zero.") from None
-    except SyntaxError, ValueError, TypeError, OverflowError:
+    except (SyntaxError, ValueError, TypeError, OverflowError):
         raise ValueError(
             "Type numbers with commas, like [-1/2, 0, 1/2], or equal rows, like [[-1, 1], [-1, 1]]."
         ) from None

@@ -6,7 +6,7 @@ import textwrap
 import traceback
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from IPython.utils.capture import capture_output
@@ -35,7 +35,7 @@ class Trial:
         self.printed = captured.stdout
         self.value = read(self.result)
 
-    def agrees_with(self, other: Trial, tolerance: float) -> bool:
+    def agrees_with(self, other: Self, tolerance: float) -> bool:
         """Whether both gave the same result, or raised the same error."""
         if self.error or other.error:
             return self.error == other.error
