@@ -1,4 +1,6 @@
 import io
+import sys
+from unittest.mock import Mock
 
 import ipywidgets
 import matplotlib.pyplot as plt
@@ -83,6 +85,15 @@ def test_the_output_carries_a_still_with_alt_text_beside_the_widget():
     data, metadata = make()._repr_mimebundle_()
     assert set(data) == {"application/vnd.jupyter.widget-view+json", "image/png", "text/plain"}
     assert metadata == {"image/png": {"alt": "Grey"}}
+
+
+def test_in_colab_the_output_names_the_manager_that_can_show_it(monkeypatch):
+    colab = Mock(**{"_widgets._installed_url": "manager.js"})
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    explorer, view = make(), "application/vnd.jupyter.widget-view+json"
+    data, metadata = explorer._repr_mimebundle_()
+    assert data[view]["model_id"] == explorer.widget.model_id
+    assert metadata[view] == {"colab": {"custom_widget_manager": {"url": "manager.js"}}}
 
 
 def test_no_figure_is_left_for_the_notebook_to_show_twice():

@@ -1,7 +1,10 @@
 """The pointer moves an explorer's controls."""
 
+from unittest.mock import Mock
+
 import matplotlib.pyplot as plt
 import pytest
+from ipykernel.kernelbase import Kernel
 
 from headpose_lib.explorers import Explorer, Points, slider, steps
 from scripts.sweep import sweep
@@ -88,6 +91,7 @@ def test_without_a_slider_points_stay_put_in_that_direction():
 
 def test_the_browsers_rounding_of_an_earlier_value_does_not_pull_a_slider_back():
     control = slider("x", 0, 100, 50, step=0.1)
+    control.comm.kernel = Mock(Kernel)  # without one, ipywidgets 7 tells the browser nothing
     control.value = 57.9
     control.value = 60.0
     control.set_state({"value": 57.900000000000006})

@@ -21,7 +21,7 @@ function render({ model, el }) {
   el.innerHTML = `
     <button class="jupyter-widgets jupyter-button widget-button">Choose a photo</button>
     <button class="jupyter-widgets jupyter-button widget-button">Start the camera</button>
-    <input type="file" hidden> <b role="alert" style="color: var(--jp-error-color1)"></b>`;
+    <input type="file" hidden> <b role="alert" style="color: var(--jp-error-color1, red)"></b>`;
   const [choose, camera, input, alert] = el.children;
   const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
   const send = async (file, kind) => model.send(kind, undefined, [await file.arrayBuffer()]);

@@ -147,7 +147,7 @@ class Explorer:
     def report(self, error: Exception) -> None:
         """Show an error beside the controls, until the next redraw."""
         self.error, message = error, html.escape(f"{type(error).__name__}: {error}")
-        self.status.value = f"<b role='alert' style='color:var(--jp-error-color1)'>{message}</b>"
+        self.status.value = f"<b role=alert style='color:var(--jp-error-color1,red)'>{message}</b>"
 
     def _follow_pointer(self, _screen: Screen, message: dict, _buffers: object) -> None:
         if "panel" not in message:  # a new view of the widget, which knows only the first frame
@@ -194,7 +194,10 @@ def heading(question: str) -> ipywidgets.HTML:
     return ipywidgets.HTML(f"<p style='line-height:1.4'><b>{html.escape(question)}</b></p>")
 
 
-def live_and_still(widget: ipywidgets.Widget, png: bytes, question: str, alt: str) -> tuple:
+def live_and_still(box: ipywidgets.Box, png: bytes, question: str, alt: str) -> tuple:
     """What a notebook shows: the live widget, and its first picture for places without a kernel."""
+    # The box shows as its last part would: that anywidget knows what Colab needs in the metadata.
+    data, metadata = box.children[-1]._repr_mimebundle_()
+    data["application/vnd.jupyter.widget-view+json"]["model_id"] = box.model_id
     still = {"image/png": png, "text/plain": f"Explorer. {question}"}
-    return widget._repr_mimebundle_() | still, {"image/png": {"alt": alt}}
+    return data | still, metadata | {"image/png": {"alt": alt}}
