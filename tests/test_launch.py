@@ -167,9 +167,13 @@ def test_an_edition_and_the_explorers_tests_run_on_colabs_versions(tmp_path):
     assert "ipywidgets==7.7.1" in before
 
     lesson = copy.students_edition(ROOT / "notebooks" / "00_start_here.ipynb")
-    nbformat.write(launch.colab_edition(lesson, kit.as_uri()), tmp_path / "lesson.ipynb")
+    edition = launch.colab_edition(lesson, kit.as_uri())
+    edition.cells.insert(0, new_code_cell("import chardet  # as Colab does, through requests"))
+    edition.cells.append(new_code_cell(f"datasets.load({str(kit / 'data' / 'example')!r})"))
+    nbformat.write(edition, tmp_path / "lesson.ipynb")
     module("nbconvert", "--execute", "--inplace", "lesson.ipynb")
-    [added] = set(module("pip", "freeze").splitlines()) ^ before
+    chardet, added = sorted(set(module("pip", "freeze").splitlines()) - before)
+    assert chardet.startswith("chardet==")
     assert added.startswith("headpose-lib @ git+file://")
     cells = nbformat.read(tmp_path / "lesson.ipynb", 4).cells
     shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]

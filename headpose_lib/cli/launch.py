@@ -8,17 +8,19 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 _GITHUB = "https://github.com/"
-_INSTALL = """# Run this first. It installs the kit, and upgrades none of the libraries here.
+_INSTALL = """# Run this first. It installs the kit, and of Colab's libraries upgrades only chardet.
 import subprocess
 import sys
 
 kit = "--no-deps --ignore-requires-python git+{url}"
-libraries = "anywidget matplotlib openpyxl pandas pooch scikit-image scikit-learn tqdm"
+libraries = "anywidget chardet>=7.9 matplotlib openpyxl pandas pooch scikit-image scikit-learn tqdm"
 for wanted in (kit, libraries):
     command = [sys.executable, "-m", "pip", "install", *wanted.split()]
     pip = subprocess.run(command, capture_output=True, text=True)
     if pip.returncode:
-        raise RuntimeError(f"The kit could not be installed. pip said:\\n{{pip.stderr}}")"""
+        raise RuntimeError(f"The kit could not be installed. pip said:\\n{{pip.stderr}}")
+for name in [name for name in sys.modules if name.startswith("chardet")]:
+    del sys.modules[name]  # the old one, which Colab may have loaded"""
 
 
 def _public(repository: str) -> str:

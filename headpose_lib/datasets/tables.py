@@ -2,16 +2,17 @@
 
 import csv
 import io
-import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from pathlib import Path
 
+import chardet
 import pandas as pd
 
 MAX_PICTURES = 50_000
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _UNIT = r"\s*[(\[]?(°|º|deg|degrees|px|pixels)[)\]]?$"
 _USUAL_NAMES = {
     "file": "(image|img|picture|photo|file)(file)?(name|path)?|path",
@@ -56,10 +57,8 @@ def _grids(path: Path) -> Iterator[tuple[str, Iterable[list[str]]]]:
         yield from (("\t", sheet.fillna("").to_numpy()) for sheet in sheets.values())
     else:
         content = path.read_bytes()
-        try:  # UTF-8 or UTF-16, with or without a byte order mark
-            text = content.decode(json.detect_encoding(content))
-        except UnicodeDecodeError:
-            text = content.decode("cp1252")
+        found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+        text = content.decode(found["encoding"] or "utf-8")
         for quote, mark in product(['"', None], ",;\t|"):  # A title may leave a quote open.
             lines = io.StringIO(text, newline=None)
             yield mark, csv.reader(lines, delimiter=mark, quotechar=quote, skipinitialspace=True)

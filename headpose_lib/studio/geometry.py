@@ -60,7 +60,7 @@ def join(parts: Sequence[Mesh]) -> Mesh:
         shifted.append(part._replace(triangles=part.triangles + vertices, texels=texels))
         vertices, rows = vertices + part.vertices.shape[1], rows + len(part.texture)
     axes = [0 if name == "texture" else -1 for name in Mesh._fields]
-    return Mesh(*map(np.concatenate, zip(*shifted, strict=True), axes, strict=True))
+    return Mesh(*map(np.concatenate, zip(*shifted, strict=True), axes))
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

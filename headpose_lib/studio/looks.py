@@ -1,6 +1,7 @@
 """What a numbered person looks like: the traits that the other modules build and paint."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Looks:
     glasses: bool
 
     @classmethod
-    def draw(cls, random: np.random.RandomState) -> Looks:
+    def draw(cls, random: np.random.RandomState) -> Self:
         def chance(probability: float) -> bool:
             return random.rand() < probability
 
