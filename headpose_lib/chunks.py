@@ -31,11 +31,16 @@ def one_thread() -> Iterator[int]:
                 _limits.close()
 
 
+def reuse_memory() -> None:
+    """Having freed 24 MB at once, glibc keeps arrays of up to that size for the next to reuse."""
+    np.empty(24_000_000, np.uint8)
+
+
 def map_chunks(function: Callable, array: np.ndarray, rows: int, threads: int = 0) -> np.ndarray:
     """Return ``function(array)``, ``rows`` rows at a time, by default on the products' threads."""
     if len(array) <= rows:
         return function(array)
-    np.empty(2**24, np.uint8)  # having freed this much, glibc keeps it for the chunks to reuse
+    reuse_memory()
     chunks = [array[start : start + rows] for start in range(0, len(array), rows)]
     with one_thread() as free, ThreadPoolExecutor(threads or free) as pool:
         for k, piece in enumerate(pool.map(function, chunks)):

@@ -11,7 +11,7 @@ import pytest
 
 from headpose_lib.datasets import cache
 
-ARRAYS = {"images": np.arange(60, dtype=np.uint8).reshape(3, 4, 5), "names": np.array(["a", "bc"])}
+ARRAY = np.array([(np.arange(60), "a"), (np.ones(60), "bc")], [("image", "u1", 60), ("name", "U2")])
 
 
 @pytest.fixture(autouse=True)
@@ -21,13 +21,12 @@ def folder(tmp_path, monkeypatch):
 
 
 def fetch(name="set", *sources, **parameters):
-    """Ask for ARRAYS, check them, and say whether they had to be built."""
-    built = []
-    result = cache.cached(name, parameters, lambda: built.append(True) or ARRAYS, *sources)
-    assert list(result) == list(ARRAYS)
-    for key, array in ARRAYS.items():
-        np.testing.assert_array_equal(result[key], array, strict=True)
-    return bool(built)
+    """Ask for ARRAY, check it, and say whether it had to be built."""
+    place = cache.place(name, parameters, *sources)
+    kept = cache.read(place)
+    result = cache.write(place, ARRAY) if kept is None else kept
+    np.testing.assert_array_equal(result, ARRAY, strict=True)
+    return kept is None
 
 
 def test_builds_once_for_each_name_and_parameters():
@@ -59,7 +58,7 @@ def test_no_damaged_byte_or_short_file_gives_wrong_arrays(folder):
 def test_nothing_is_unpickled(folder):
     fetch()
     (path,) = folder.iterdir()
-    np.savez(path, np.array([{}]), fields=["images"])
+    np.savez(path, np.array([{}]))
     assert fetch()
 
 
@@ -82,12 +81,12 @@ def test_a_failed_write_leaves_nothing_behind(folder, monkeypatch):
 def test_several_writers_at_once_leave_one_good_file(folder):
     together = Barrier(4, timeout=60)
 
-    def build():
+    def write(_):
         together.wait()
-        return ARRAYS
+        cache.write(cache.place("set", {}), ARRAY)
 
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: cache.cached("set", {}, build), range(4)))
+        list(pool.map(write, range(4)))
     assert len(list(folder.iterdir())) == 1
     assert not fetch()
 

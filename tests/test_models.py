@@ -6,7 +6,9 @@ import pytest
 from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
+from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -96,11 +98,21 @@ def test_the_shortcut_across_folds_equals_refitting(split, mirror):
     assert not hasattr(model, "grid_")
 
 
-def test_a_training_set_in_parts_is_nearly_as_good(split, fitted):
+def test_beyond_max_rows_the_examples_are_bounded_and_fitted_as_by_scikit_learn(split):
     train, test = split
-    in_parts = models.kernel_mld(max_rows=300).fit(train.images, train.poses)
-    whole = fitted[models.kernel_mld].decision_function(test.images)
-    assert np.abs(in_parts.decision_function(test.images) - whole).mean() < 0.15 * whole.mean()
+    model = models.kernel_mld(max_rows=600, mirror=False).fit(train.images, train.poses)
+    assert len(model.examples_) == 300 < len(train) / 2
+    nystroem = Nystroem(gamma=model.gamma_, n_components=300).fit(model.examples_.astype(float))
+    rows = [nystroem.transform(model.features_.transform(f.images)) for f in split]
+    targets = labels.gaussian_mld(train.poses, model.grid_, model.tau_)
+    expected = Ridge(model.alpha, fit_intercept=False).fit(rows[0], targets).predict(rows[1])
+    np.testing.assert_allclose(model.decision_function(test.images), expected, atol=1e-3)
+
+
+def test_beyond_max_rows_repeated_pictures_do_no_harm(split):
+    few = split[0][np.arange(400) % 20 * 9]
+    model = models.kernel_mld(max_rows=200).fit(few.images, few.poses)
+    assert np.abs(model.predict(few.images) - few.poses).max() < 8
 
 
 def test_what_is_no_face_gets_a_wider_uncertainty(split, fitted):

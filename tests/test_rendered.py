@@ -1,6 +1,5 @@
 """The studio's data sets: their layout, their labels, and what each option leaves alone."""
 
-import joblib
 import numpy as np
 import pytest
 
@@ -103,19 +102,28 @@ def test_a_larger_size_holds_more_detail():
     assert sharpest_edge(240) > 0.7 * sharpest_edge(60)
 
 
-def test_cores_and_head_count_do_not_change_pictures():
-    parallel = datasets.studio_even(people=5, size=32)
-    with joblib.parallel_config(backend="sequential"):
-        fewer = datasets.studio_even(people=4, size=32)
-    np.testing.assert_array_equal(parallel.images[:20], fewer.images)
+def test_cores_and_head_count_do_not_change_pictures(tmp_path, monkeypatch):
+    parallel = datasets.studio_lighting(people=6, size=32)
+    monkeypatch.setenv("HEADPOSE_CACHE", str(tmp_path / "another"))
+    alone = datasets.studio_lighting(people=2, size=32)
+    np.testing.assert_array_equal(parallel.images[:60], alone.images)
     assert not np.array_equal(
-        datasets.studio_even(people=1, size=32, seed=1).images, fewer.images[:5]
+        datasets.studio_lighting(people=1, size=32, seed=1).images, alone.images[:30]
     )
+
+
+def test_only_the_people_whom_the_cache_lacks_are_rendered(empty_cache, monkeypatch):
+    two = datasets.studio_even(people=2)
+    next(empty_cache.glob("*-0.npz")).write_bytes(b"damaged")
+    monkeypatch.setattr(studio.camera, "cropped", lambda scene, size, slip: np.zeros((size, size)))
+    three = datasets.studio_even(people=3)
+    assert three.images.reshape(3, -1).any(axis=1).tolist() == [False, True, False]
+    np.testing.assert_array_equal(three.images[5:10], two.images[5:])
 
 
 def test_the_cache_serves_until_the_renderer_changes(empty_cache, monkeypatch):
     first = datasets.studio_even(people=1)
-    monkeypatch.setattr(rendered, "cropped", lambda scene, size, slip: np.zeros((size, size)))
+    monkeypatch.setattr(studio.camera, "cropped", lambda scene, size, slip: np.zeros((size, size)))
     second = datasets.studio_even(people=np.int64(1), roll=0.0)
     np.testing.assert_array_equal(first.images, second.images)
     assert not differences(first, second)

@@ -53,11 +53,12 @@ def load_pointing04(path: str | os.PathLike[str] | None = None, size: int = 64) 
 
     contents = hashlib.sha256(b"".join(photos["file"])).hexdigest()
     key = {"contents": contents, "boxes": list(photos["box"]), "size": size}
-    code = Path(pictures.__file__), Path(reading.__file__)
-    crops = cache.cached("pointing04", key, lambda: {"all": read_crops(photos, size)}, *code)
+    place = cache.place("pointing04", key, Path(pictures.__file__), Path(reading.__file__))
+    if (crops := cache.read(place)) is None:
+        crops = cache.write(place, read_crops(photos, size))
     person, series, _, pitch, yaw = np.array(sorted(shots)).T
     poses = np.column_stack([yaw, pitch]).astype(float)
-    return Faces(crops["all"], poses, person, "Pointing'04", {"series": series})
+    return Faces(crops, poses, person, "Pointing'04", {"series": series})
 
 
 def _download() -> Path:

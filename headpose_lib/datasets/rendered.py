@@ -1,4 +1,4 @@
-"""Data sets rendered in the studio. Each is made once, on all cores, and then read from the cache.
+"""Data sets rendered in the studio. A person is rendered once, and then read from the cache.
 
 ``faces.people`` holds the ``person`` numbers of `studio.render`. At their default sizes the sets
 use numbers below 114 and from 1000 up, so people 114 to 999 are strangers to all of them.
@@ -19,7 +19,7 @@ from ..labels import PAPER_GRID
 from ..pictures import Box
 from ..progress import progress
 from ..studio import EXPRESSIONS, Light, Scene
-from ..studio.camera import cropped
+from ..studio.camera import labelled_crops
 from ..studio.head import MODEL
 from ..studio.scene import check_number
 from . import cache
@@ -170,21 +170,6 @@ def _everyday_shots(random: np.random.RandomState) -> Shots:
         yield scene, box._replace(top=box.top + 0.05 - 0.001 * pitch)
 
 
-def _sitting(person: int, shots: list[tuple[Scene, Box]], size: int) -> cache.Arrays:
-    """Render one person's pictures, and list their labels."""
-    scenes = [scene for scene, _ in shots]
-    crops = np.array([cropped(replace(scene, person=person), size, slip) for scene, slip in shots])
-    return {
-        "images": np.rint(255 * crops).astype(np.uint8),
-        "poses": np.array([(scene.yaw, scene.pitch) for scene in scenes], float),
-        "people": np.full(len(scenes), person),
-        "roll": np.array([scene.roll for scene in scenes], float),
-        "light_azimuth": np.array([scene.light.azimuth for scene in scenes], float),
-        "light_elevation": np.array([scene.light.elevation for scene in scenes], float),
-        "expression": np.array([scene.expression for scene in scenes]),
-    }
-
-
 def _data_set(
     name: str,
     plan: Callable[..., Shots],
@@ -200,17 +185,27 @@ def _data_set(
     check_count("seed", seed, least=0)
 
     def shots(person: int) -> list[tuple[Scene, Box]]:
-        return list(plan(np.random.RandomState([person, seed]), **options))
+        planned = plan(np.random.RandomState([person, seed]), **options)
+        return [(replace(scene, person=person), slip) for scene, slip in planned]
 
-    def build() -> cache.Arrays:
-        pictures.check_room(people * len(shots(first)), size)
-        jobs = (delayed(_sitting)(who, shots(who), size) for who in range(first, first + people))
-        done = Parallel(n_jobs=-1 if people > 3 else 1, return_as="generator")(jobs)
-        sittings = list(progress(done, f"Rendering {people} people, {name}", people))
-        return {key: np.concatenate([one[key] for one in sittings]) for key in sittings[0]}
-
+    pictures.check_room(people * (each := len(shots(first))), size)
     code = *sorted(Path(studio.__file__).parent.glob("*.py")), Path(pictures.__file__), MODEL
-    parameters = {"people": int(people), "size": int(size), "seed": int(seed), **options}
-    arrays = cache.cached("studio" + plan.__name__, parameters, build, Path(__file__), *code)
-    images, poses, who = (arrays.pop(key) for key in ("images", "poses", "people"))
-    return Faces(pictures.as_pictures(images), poses, who, f"Studio, {name} (rendered)", arrays)
+    parameters = {"size": int(size), "seed": int(seed), **options}
+    base = cache.place("studio" + plan.__name__, parameters, Path(__file__), *code)
+    places = {who: base.with_stem(f"{base.stem}-{who}") for who in range(first, first + people)}
+    tables: dict[int, Any] = {who: cache.read(place) for who, place in places.items()}
+
+    missing = [who for who in places if tables[who] is None]
+    worth_workers = len(missing) > 1 and len(missing) * each > 150
+    jobs = (delayed(labelled_crops)(shots(who), size) for who in missing)
+    done = Parallel(n_jobs=-1 if worth_workers else 1, return_as="generator")(jobs)
+    done = progress(done, f"Rendering {len(missing)} people, {name}", len(missing))
+    for who, table in zip(missing, done, strict=True):
+        tables[who] = cache.write(places[who], table)
+
+    rows: Any = np.concatenate(list(tables.values()))
+    details = {key: rows[key].copy() for key in rows.dtype.names if key != "image"}
+    labels = details.pop("pose"), details.pop("person")
+    return Faces(
+        pictures.as_pictures(rows["image"]), *labels, f"Studio, {name} (rendered)", details
+    )

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import cho_factor, cho_solve, lapack, solve
 from scipy.special import softmax
 from sklearn.base import clone
-from sklearn.utils import get_tags
+from sklearn.utils import gen_batches, get_tags
 
 from ..checks import check_count, check_positive
 from ..labels import local_peak, match, most_likely
@@ -39,8 +39,9 @@ class KernelMLD(PoseModel):
     snap : name grid poses only; by default for those angles whose training labels lie on the grid
     temperature : the loss of ``labels.match`` that makes a pose e times less credible; it sets the
         uncertainty, and never moves the estimate
-    max_rows : larger training sets are split at random into parts of at most this many rows, whose
-        predictions are averaged. That keeps the time to fit linear and its working memory bounded.
+    max_rows : up to this many rows are solved exactly. Of more, half this number become the
+        ``examples_``, whose weights are fitted to all rows (Nyström's method). That keeps the time
+        to fit linear, and the time to predict bounded.
     """
 
     gamma: float = 1.5
@@ -70,20 +71,33 @@ class KernelMLD(PoseModel):
         self.gamma_ = self.gamma / (float(self._squared.mean()) or 1)
         return targets, origins
 
-    def _solve(self, features: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, tuple]:
-        """Solve ``(K + alpha I) dual = targets``. Return ``dual`` and the Cholesky factor."""
-        kernel = rbf(features, features, self.gamma_)
+    def _ridge(self) -> np.ndarray:
+        """``K + alpha I``, where ``K`` compares the examples with one another."""
+        kernel = rbf(self.examples_, self.examples_, self.gamma_)
         kernel.flat[:: len(kernel) + 1] += self.alpha
-        factor = cho_factor(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+        return kernel
+
+    def _solve(self, targets: np.ndarray) -> tuple[np.ndarray, tuple]:
+        """Solve ``(K + alpha I) dual = targets``. Return ``dual`` and the Cholesky factor."""
+        factor = cho_factor(self._ridge().T, lower=True, overwrite_a=True, check_finite=False)
         return cho_solve(factor, targets, check_finite=False), factor
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from ``(n, size, size)`` pictures and their poses of one to three angles."""
         targets, _ = self._prepare(X, y)
-        self.dual_coef_ = np.empty_like(targets)
-        parts = int(np.ceil(len(targets) / self.max_rows))
-        for rows in np.array_split(np.random.default_rng(0).permutation(len(targets)), parts):
-            self.dual_coef_[rows] = self._solve(self.examples_[rows], targets[rows])[0] / parts
+        if len(targets) <= self.max_rows:
+            self.dual_coef_ = self._solve(targets)[0]
+            return self
+        features, count = self.examples_, (self.max_rows + 1) // 2
+        kept = np.random.default_rng(0).permutation(len(targets))[:count]
+        self.examples_, self._squared = features[kept], self._squared[kept]
+        # Least squares: (KᵀK + alpha ridge) dual = Kᵀ targets, with K summed a piece at a time.
+        left, right = self.alpha * self._ridge().astype(float), np.zeros((count, targets.shape[1]))
+        for rows in gen_batches(len(targets), 4000):
+            kernel = rbf(features[rows], self.examples_, self.gamma_).astype(float)
+            left += kernel.T @ kernel
+            right += kernel.T @ targets[rows]
+        self.dual_coef_ = np.linalg.solve(left, right).astype(np.float32)
         return self
 
     def _outputs(self, features: np.ndarray) -> np.ndarray:
@@ -120,7 +134,7 @@ class KernelMLD(PoseModel):
             raise ValueError("These features would learn from the folds. Use predict_unseen.")
         model = clone(self)
         targets, origins = model._prepare(X, y)
-        dual, factor = model._solve(model.examples_, targets)
+        dual, factor = model._solve(targets)
         inverse, _ = lapack.spotri(*factor, overwrite_c=True)  # the lower triangle of G
         results = []
         for fold in folds:

@@ -1,6 +1,7 @@
 """The maximum-entropy learner of label distributions (lesson 05)."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
@@ -10,6 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..checks import check_choice, check_positive
@@ -33,6 +35,19 @@ def divergence(logits: np.ndarray, targets: np.ndarray, loss: str = "kl") -> tup
         value += backwards.sum(dtype=float)
         gradient += predicted * (log_ratio - backwards)
     return float(value), gradient
+
+
+def _preconditioner(x: np.ndarray, targets: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """A map that damps θ where the loss bends most. It saves steps, and keeps the optimum.
+
+    The loss bends about as much as the features' variance times the labels' covariance.
+    """
+    every = len(x) // 1000 + 1  # a sample of the rows will do
+    _, lengths, axes = randomized_svd(x[::every], 64, n_iter=1, random_state=0)
+    spreads, turn = np.linalg.eigh(np.diag(targets.mean(axis=0)) - targets.T @ targets / len(x))
+    cut = 1 - (1 + 0.3 * every * np.outer(lengths**2, spreads.clip(0))) ** -0.5
+    # The factor of 10 lengthens L-BFGS's first step, which is always of length 1.
+    return lambda theta: 10 * (theta - axes.T @ (cut * (axes @ theta @ turn) @ turn.T))
 
 
 @dataclass(eq=False, repr=False)
@@ -60,27 +75,28 @@ class MaxEnt(BaseEstimator):
         targets = np.where(targets > _FLOOR, targets, 0).astype(np.float32)  # subnormals are slow
         # L-BFGS is quickest on centred features, in units that make the penalty |θ|² / 2.
         mean, unit = features.mean(axis=0), float(self.alpha) ** 0.5
-        x = np.insert(features, len(mean), 1, axis=1)  # the column of ones multiplies b
-        x[:, :-1] -= mean
+        x = np.ones((len(features), len(mean) + 1), np.float32)  # its last column multiplies b
+        np.subtract(features, mean, out=x[:, :-1])
         x[:, :-1] /= unit
 
         def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
-            theta = flat.reshape(x.shape[1], -1).astype(np.float32)  # its last row is b
+            theta = damp(flat.reshape(x.shape[1], -1).astype(np.float32))  # its last row is b
             logits = map_chunks(lambda rows: rows @ theta, x, chunk, threads)
             value, slope = divergence(logits, targets, self.loss)
             gradient = map_chunks(lambda columns: columns @ slope, x.T, chunk, threads)
             theta[-1] = 0  # b has no penalty
-            return value + float(np.vdot(theta, theta)) / 2, (gradient + theta).ravel()
+            return value + float(np.vdot(theta, theta)) / 2, damp(gradient + theta).ravel()
 
         start = np.zeros(x.shape[1] * targets.shape[1])
         chunk = max(700, 2**20 // min(x.shape))  # the rows of a product that one thread takes
         options = {"ftol": self.tol, "maxiter": self.max_iter, "maxcor": 4}
         with one_thread() as threads:
+            damp = _preconditioner(x, targets)
             result = minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
+            theta = damp(result.x.reshape(x.shape[1], -1).astype(np.float32))
         if result.nit >= self.max_iter:
             message = f"The fit had not converged after max_iter={self.max_iter} steps."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        theta = result.x.reshape(x.shape[1], -1).astype(np.float32)
         self.coef_, self.n_iter_ = theta[:-1].T / unit, result.nit
         self.intercept_ = theta[-1] - self.coef_ @ mean
         return self

@@ -7,6 +7,7 @@ from scipy.ndimage import gaussian_filter
 
 from .. import pictures
 from ..checks import check_count
+from ..chunks import reuse_memory
 from ..pictures import Box
 from .geometry import Mesh
 from .head import model
@@ -65,6 +66,19 @@ def cropped(scene: Scene, size: int, slip: Box = EXACT) -> np.ndarray:
     return _develop(scene, pictures.crop(picture, _within(view, box, len(picture)), size))
 
 
+def labelled_crops(shots: list[tuple[Scene, Box]], size: int) -> np.ndarray:
+    """A table with a row for each scene and its slip: the `cropped` picture, and its labels."""
+    reuse_memory()
+    columns = [("image", np.uint8, (size, size)), ("pose", float, 2), ("person", int)]
+    columns += [(name, float) for name in ("roll", "light_azimuth", "light_elevation")]
+    rows = []
+    for scene, slip in shots:
+        image, light = np.rint(255 * cropped(scene, size, slip)), scene.light
+        labels = (scene.yaw, scene.pitch), scene.person, scene.roll, light.azimuth, light.elevation
+        rows.append((image, *labels, scene.expression))
+    return np.array(rows, [*columns, ("expression", "U16")])
+
+
 def _project(vertices: np.ndarray, distance: float) -> np.ndarray:
     """Rightwards, downwards and nearness, as a pinhole camera sees them."""
     return vertices * [[1], [-1], [1]] / (1 - vertices[2] / distance)
@@ -72,7 +86,7 @@ def _project(vertices: np.ndarray, distance: float) -> np.ndarray:
 
 def _face_box(points: np.ndarray) -> Box:
     """Enclose the brows, nose and chin, with a margin at the sides for the cheeks."""
-    features = points[:2, model()["face"]]
+    features = points[:2].take(model()["face"], axis=1)
     (left, top), (width, height) = features.min(axis=1), np.ptp(features, axis=1)
     return Box(left - CHEEK, top, width + 2 * CHEEK, height)
 

@@ -21,7 +21,7 @@ def shade(
     # Light spreads under skin, so it wraps a little past the edge of the lit side.
     direct = light.strength * np.maximum(facing + 0.1, 0) / 1.1
     halfway = unit(towards + np.array([0, 0, 1]))
-    highlight = mesh.gloss * direct * ramp(halfway @ normals, 0.85, 1.0) ** 4 * 2
+    highlight = mesh.gloss * direct * (ramp(halfway @ normals, 0.85, 1.0) ** 2) ** 2 * 2
     room = light.ambient * (0.78 + 0.32 * normals[1] + 0.15 * normals[2]) * mesh.tint
 
     # The lamp's own view. Lifting points off the surface stops it from shadowing itself.

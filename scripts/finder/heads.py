@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, delayed
 
-from headpose_lib.datasets.cache import Arrays, cached
+from headpose_lib.datasets import cache
 from headpose_lib.progress import progress
 from headpose_lib.studio import EXPRESSIONS, Light, Scene, rotation
 from headpose_lib.studio.camera import PORTRAIT, _face_box, _project, _within
@@ -81,13 +81,14 @@ def _sitting(person: int) -> list[tuple]:
     return shots
 
 
-def heads(people: int) -> Arrays:
-    """``pictures`` that are 0 where there is no head, with their ``boxes`` and ``poses``."""
-
-    def build() -> Arrays:
-        jobs = (delayed(_sitting)(FIRST_PERSON + k) for k in range(people))
-        sittings = progress(Parallel(-1, return_as="generator")(jobs), "Rendering", people)
-        columns = zip(*(shot for sitting in sittings for shot in sitting), strict=True)
-        return dict(zip(("pictures", "boxes", "poses"), map(np.array, columns), strict=True))
-
-    return cached("finder_heads", {"people": people}, build, Path(__file__))
+def heads(people: int) -> np.ndarray:
+    """A table of ``pictures`` that are 0 where there is no head, ``boxes`` and ``poses``."""
+    place = cache.place("finder_heads", {"people": people}, Path(__file__))
+    if (table := cache.read(place)) is not None:
+        return table
+    jobs = (delayed(_sitting)(FIRST_PERSON + k) for k in range(people))
+    sittings = progress(Parallel(-1, return_as="generator")(jobs), "Rendering", people)
+    shots = [shot for sitting in sittings for shot in sitting]
+    first = zip(("pictures", "boxes", "poses"), map(np.asarray, shots[0]), strict=True)
+    columns = [(name, value.dtype, value.shape) for name, value in first]
+    return cache.write(place, np.array(shots, columns))

@@ -10,7 +10,6 @@ import pandas as pd
 from PIL import Image, ImageDraw, ImageFilter
 from scipy.ndimage import gaussian_filter
 
-from headpose_lib.datasets.cache import Arrays
 from headpose_lib.studio.looks import smooth_noise
 
 from .heads import SIDE
@@ -140,7 +139,7 @@ def _mottled(head: np.ndarray, box: np.ndarray, photos: list, random: Random) ->
 
 
 def with_head(
-    heads: Arrays, row: int, photos: list[np.ndarray], random: Random
+    heads: np.ndarray, row: int, photos: list[np.ndarray], random: Random
 ) -> tuple[np.ndarray, np.ndarray]:
     """A picture of one head, and its face's x, y, side, roll, yaw and pitch."""
     head, box = heads["pictures"][row], heads["boxes"][row].copy()
