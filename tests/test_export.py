@@ -12,8 +12,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from headpose_lib.cli import copy, frames, main, pages
-from headpose_lib.cli import export as command
+from headpose_lib.cli import copy, frames, kernel, main, pages
 from headpose_lib.exercises import lesson00
 from headpose_lib.explorers import Explorer, Points, choice, slider, steps, text, toggle
 
@@ -104,7 +103,7 @@ def test_an_interruption_stops_the_kernel_and_leaves_the_earlier_export(out, mon
     late = f"open({str(out / 'late')!r}, 'w').close()"
     cells = map(new_code_cell, ["import time; time.sleep(1)", late])
     write(out.parent / "a.ipynb", new_markdown_cell("# Renewed"), *cells)
-    monkeypatch.setattr(command, "progress", interrupted)
+    monkeypatch.setattr(kernel, "progress", interrupted)
     assert main(["export", str(out)]) == 130
     assert contents(out) == before
 

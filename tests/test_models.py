@@ -100,9 +100,9 @@ def test_the_shortcut_across_folds_equals_refitting(split, mirror):
 
 def test_beyond_max_rows_the_examples_are_bounded_and_fitted_as_by_scikit_learn(split):
     train, test = split
-    model = models.kernel_mld(max_rows=600, mirror=False).fit(train.images, train.poses)
-    assert len(model.examples_) == 300 < len(train) / 2
-    nystroem = Nystroem(gamma=model.gamma_, n_components=300).fit(model.examples_.astype(float))
+    model = models.kernel_mld(max_rows=300, mirror=False).fit(train.images, train.poses)
+    assert len(model.examples_) == 150 < len(train) / 2
+    nystroem = Nystroem(gamma=model.gamma_, n_components=150).fit(model.examples_.astype(float))
     rows = [nystroem.transform(model.features_.transform(f.images)) for f in split]
     targets = labels.gaussian_mld(train.poses, model.grid_, model.tau_)
     expected = Ridge(model.alpha, fit_intercept=False).fit(rows[0], targets).predict(rows[1])
@@ -110,9 +110,9 @@ def test_beyond_max_rows_the_examples_are_bounded_and_fitted_as_by_scikit_learn(
 
 
 def test_beyond_max_rows_repeated_pictures_do_no_harm(split):
-    few = split[0][np.arange(400) % 20 * 9]
-    model = models.kernel_mld(max_rows=200).fit(few.images, few.poses)
-    assert np.abs(model.predict(few.images) - few.poses).max() < 8
+    few = split[0][np.arange(400) % 10 * 9]  # each of the ten is among the examples many times
+    model = models.kernel_mld(max_rows=300).fit(few.images, few.poses)
+    np.testing.assert_array_equal(model.predict(few.images), few.poses)
 
 
 def test_what_is_no_face_gets_a_wider_uncertainty(split, fitted):

@@ -17,7 +17,7 @@ import pandas as pd
 import pytest
 
 from headpose_lib import experiments
-from headpose_lib.cli import main, reproduce
+from headpose_lib.cli import kernel, main, reproduce
 from headpose_lib.shipped import DATA
 
 NAME = "=1+1 & $x$ 顔"
@@ -142,8 +142,26 @@ def test_this_python_runs_and_its_warning_and_error_are_a_line_each(tmp_path, mo
         tmp_path, monkeypatch, "import sys; warnings.warn('Odd.')", "raise OSError(sys.prefix)"
     )
     assert main(["reproduce", str(tmp_path / "out")]) == 1
-    assert capfd.readouterr().err == f"headpose: warning: Odd.\nheadpose: error: {sys.prefix}\n"
+    error = f"headpose: error: own.ipynb failed: {sys.prefix}"
+    assert capfd.readouterr().err == f"headpose: warning: Odd.\n{error}\n"
     assert not (tmp_path / "out").exists()
+
+
+def test_a_kernel_that_dies_is_one_line(tmp_path, monkeypatch, capfd):
+    own_code(tmp_path, monkeypatch, "import os; os._exit(1)")
+    assert main(["reproduce", str(tmp_path / "out")]) == 1
+    [line] = capfd.readouterr().err.splitlines()
+    assert "lack of memory" in line
+
+
+def test_one_notebooks_error_stops_the_other(tmp_path):
+    def notebook(*code):
+        return nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, code)))
+
+    slow = notebook("import time; time.sleep(600)", f"open({str(tmp_path / 'late')!r}, 'w')")
+    with pytest.raises(ValueError, match="bad failed: division by zero"):
+        kernel.run_all({"slow": slow, "bad": notebook("1 / 0")}, at_once=2)
+    assert not (tmp_path / "late").exists()
 
 
 @pytest.mark.slow

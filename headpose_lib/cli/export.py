@@ -3,11 +3,8 @@
 import base64
 import hashlib
 import re
-from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from pathlib import Path
-from queue import SimpleQueue
-from threading import Event
 
 import nbformat
 from joblib import cpu_count
@@ -15,7 +12,6 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from ..exercises.checking import exercise_in
-from ..progress import progress
 from . import copy, folder, frames, kernel, launch
 from .pages import deck, page, title
 from .stills import keep_stills
@@ -95,36 +91,13 @@ def _file(lesson: NotebookNode) -> bytes:
 
 
 def _run_all(lessons: dict[str, NotebookNode]) -> None:
-    """Run the lessons side by side. After an error or Ctrl+C, each stops at its next cell."""
-    reports: SimpleQueue[Exception | None] = SimpleQueue()
-    stop = Event()
-
-    def run_one(name: str) -> None:
-        cells = [new_code_cell(_SETUP), *code[name]]
-        for cell in cells:
-            cell.source = re.sub(r'^DATA = (?!"studio").*', 'DATA = "studio"', cell.source)
-        try:
-            for _ in kernel.run_cells(new_notebook(cells=cells)):
-                if stop.is_set():
-                    return
-                reports.put(None)
-        except Exception as error:
-            reports.put(ValueError(f"{name}.ipynb failed: {error}"))
-
-    code = {n: [c for c in one.cells if c.cell_type == "code"] for n, one in lessons.items()}
-    code = {name: cells for name, cells in code.items() if cells}
-    pool = ThreadPoolExecutor(min(cpu_count(), 4))
-    try:
-        pool.map(run_one, code)
-        for _ in progress(range(sum(1 + len(cells) for cells in code.values())), "Exporting"):
-            if error := reports.get():
-                raise error
-    except BaseException:
-        print("Stopping once the cells that are running have ended.", flush=True)
-        raise
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+    """Run the lessons' code in place, on rendered heads, and let explorers record their frames."""
+    notebooks = {}
+    for name, lesson in lessons.items():
+        if code := [cell for cell in lesson.cells if cell.cell_type == "code"]:
+            code[0].source = re.sub(r'^DATA = (?!"studio").*', 'DATA = "studio"', code[0].source)
+            notebooks[f"{name}.ipynb"] = new_notebook(cells=[new_code_cell(_SETUP), *code])
+    kernel.run_all(notebooks, at_once=min(cpu_count(), 4))
 
 
 def _fold_help(cell: NotebookNode, solved: bool) -> None:

@@ -1,33 +1,68 @@
-"""Run a notebook for a command."""
+"""Run notebooks for a command, side by side."""
 
+import asyncio
 import os
 import warnings
-from collections.abc import Generator
+from collections.abc import Iterator, Mapping
 
+from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
+from ..progress import progress
 
-def run_cells(notebook: NotebookNode, **environment: str) -> Generator[NotebookNode]:
-    """Run each cell with this Python, and yield it. Warnings and the first error become ours."""
-    client = NotebookClient(
-        notebook, extra_arguments=["--log-level=CRITICAL"], allow_errors=True, coalesce_streams=True
-    )
-    client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+
+def run_all(notebooks: Mapping[str, NotebookNode], at_once: int, **environment: str) -> None:
+    """Run the named notebooks with this Python. Their warnings and their first error become ours.
+
+    An error or Ctrl+C stops them all.
+    """
     # On more threads, sums would be rounded differently, and results would depend on the machine.
     limits = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-    with client.setup_kernel(env=os.environ | limits | environment | {"TQDM_DISABLE": "1"}):
+    environment = os.environ | limits | environment | {"TQDM_DISABLE": "1"}
+    cells = sum(len(notebook.cells) for notebook in notebooks.values())
+    bar, waiting = iter(progress(range(cells), "Running")), iter(notebooks.items())
+
+    async def take_turns() -> None:
+        for name, notebook in waiting:
+            await _run(name, notebook, environment, bar)
+
+    async def side_by_side() -> None:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(at_once):
+                group.create_task(take_turns())
+
+    try:
+        asyncio.run(side_by_side())
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    next(bar, None)  # its end, which clears it
+
+
+async def _run(name: str, notebook: NotebookNode, environment: dict, bar: Iterator) -> None:
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    options = {"extra_arguments": ["--log-level=CRITICAL"], "coalesce_streams": True}
+    client = NotebookClient(notebook, kernel, allow_errors=True, **options)
+    try:
+        await client.async_start_new_kernel(env=environment)
+        await client.async_start_new_kernel_client()
         for index, cell in enumerate(notebook.cells):
-            try:
-                client.execute_cell(cell, index)
-            except DeadKernelError as error:
-                raise OSError("Python stopped in mid-run, perhaps for lack of memory.") from error
+            await client.async_execute_cell(cell, index)
+            next(bar)
             for output in list(cell.get("outputs", [])):
                 if output.output_type == "error":
-                    raise ValueError(output.evalue or output.ename)
+                    raise ValueError(f"{name} failed: {output.evalue or output.ename}")
                 if output.get("name") == "stderr":
                     cell.outputs.remove(output)
                     warnings.warn(output.text.strip(), stacklevel=1)
-            yield cell
+    except DeadKernelError:
+        if await kernel.is_alive():  # nbclient reports being stopped as a dead kernel
+            raise asyncio.CancelledError from None
+        raise OSError(f"Python stopped in {name}, perhaps for lack of memory.") from None
+    finally:
+        if client.kc:
+            client.kc.stop_channels()
+        if kernel.has_kernel:
+            await kernel.shutdown_kernel()

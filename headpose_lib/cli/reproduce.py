@@ -6,12 +6,10 @@ A cell's tags name the files of its outputs, such as ``tables/a_kernels.csv``. C
 
 import base64
 import warnings
-from contextlib import closing
 from pathlib import Path
 
 import nbformat
 
-from ..progress import progress
 from ..shipped import NOTEBOOKS
 from . import folder, kernel, pages
 
@@ -34,13 +32,21 @@ def run(out: Path, data: str, seed: int, jobs: int) -> None:
     papers = [nbformat.read(path, as_version=4) for path in PAPERS]
     cells = [cell for paper in papers for cell in paper.cells]
     folder.check(out, [PAGE, *(name for cell in cells for name in _files(cell))], RECORD)
-    for path, paper in zip(PAPERS, papers, strict=True):
+    for paper in papers:
         settings = next(cell for cell in paper.cells if cell.cell_type == "code")
         settings.source = f"DATA, SEED, JOBS = {data!r}, {seed}, {jobs}{_SETUP}"
-        _execute(paper, f"Running {path.name}", jobs)
+    # Paper B goes first, as it is the first to load the data and find any fault in it.
+    named = {path.name: paper for path, paper in zip(PAPERS[::-1], papers[::-1], strict=True)}
+    if jobs > 0:
+        kernel.run_all(named, at_once=1, LOKY_MAX_CPU_COUNT=str(jobs))
+    else:  # each keeps the cores busy while the other draws
+        kernel.run_all(named, at_once=2)
 
     files: dict[str, bytes] = {}
     for cell in cells:
+        for printed in [out for out in cell.get("outputs", []) if out.output_type == "stream"]:
+            cell.outputs.remove(printed)
+            warnings.warn(printed.text.strip(), stacklevel=1)
         for name, kind in _files(cell).items():
             for content in (output.data[kind] for output in cell.outputs if kind in output.data):
                 if kind != "text/csv":
@@ -62,13 +68,3 @@ def run(out: Path, data: str, seed: int, jobs: int) -> None:
 def _files(cell: nbformat.NotebookNode) -> dict[str, str]:
     """The files that a cell's tags name, each with the type of output that fills it."""
     return {tag: _TYPES[Path(tag).suffix] for tag in cell.metadata.get("tags", []) if "/" in tag}
-
-
-def _execute(notebook: nbformat.NotebookNode, description: str, jobs: int) -> None:
-    """Run a notebook. What it prints becomes our warnings."""
-    cells = kernel.run_cells(notebook, **{"LOKY_MAX_CPU_COUNT": str(jobs)} if jobs > 0 else {})
-    with closing(cells):
-        for cell in progress(cells, description, len(notebook.cells)):
-            for stream in [o for o in cell.get("outputs", []) if o.output_type == "stream"]:
-                cell.outputs.remove(stream)
-                warnings.warn(stream.text.strip(), stacklevel=1)

@@ -68,7 +68,7 @@ def steps_between(places: np.ndarray, truths: np.ndarray) -> np.ndarray:
     return np.column_stack([cos * x - sin * y, sin * x + cos * y, growth, turn])
 
 
-def _scene(number: int, rendered: dict, photos: list) -> tuple[np.ndarray, np.ndarray]:
+def _scene(number: int, rendered: np.ndarray, photos: list) -> tuple[np.ndarray, np.ndarray]:
     random = np.random.default_rng(number)
     if number >= WITH_HEAD + FACELESS:
         return scenes.round_things(photos, random), NOWHERE
