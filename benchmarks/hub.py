@@ -8,21 +8,16 @@ It needs what tests/test_hub.py needs. One student runs every lesson in turn, in
 import math
 import sys
 import tempfile
-import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from threading import Event
 
-import psutil
 from playwright.sync_api import Locator, Page
 
 from scripts import browser
 from scripts.execute_notebooks import COURSE
 from tests.test_hub import MISSING, Hub, running_hub
+
+from .costs import Cost, usage, watch
 
 CLASSES = 30, 80, 300
 LEFT_OPEN, SPARE, SYSTEM_GB = 2, 1.25, 2
@@ -31,51 +26,6 @@ CLOSE_ALL = """async () => {
     await jupyterapp.serviceManager.sessions.shutdownAll();
     for (const tab of [...jupyterapp.shell.widgets("main")]) tab.dispose();
 }"""
-
-
-@dataclass
-class Cost:
-    """Memory in MB, at its peak and at the end; seconds of CPU, and on the clock."""
-
-    peak: float = 0
-    after: float = 0
-    cpu: float = 0
-    wall: float = 0
-
-
-def usage(processes: list[psutil.Process]) -> tuple[float, float]:
-    """PSS in MB, and the CPU seconds so far, with those of children that have ended."""
-    megabytes = seconds = 0.0
-    for process in processes:
-        with suppress(psutil.Error):
-            seconds += sum(process.cpu_times()[:4])
-            megabytes += process.memory_full_info().pss / 1e6
-    return megabytes, seconds
-
-
-@contextmanager
-def watch(server: psutil.Process) -> Iterator[Cost]:
-    """The cost of a block to a student's server, kernels and workers."""
-    cost, done = Cost(), Event()
-
-    def now() -> tuple[float, float]:
-        return usage([server, *server.children(recursive=True)])
-
-    def sample() -> None:
-        while not done.wait(0.1):
-            cost.peak = max(cost.peak, now()[0])
-
-    started, (_, before) = time.monotonic(), now()
-    with ThreadPoolExecutor() as pool:
-        sampling = pool.submit(sample)
-        try:
-            yield cost
-        finally:
-            done.set()
-        sampling.result()
-    cost.after, total = now()
-    cost.peak = max(cost.peak, cost.after)
-    cost.cpu, cost.wall = total - before, time.monotonic() - started
 
 
 def drag(page: Page, explorer: Locator, moves: int) -> None:

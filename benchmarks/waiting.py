@@ -15,11 +15,13 @@ from typing import Any
 from unittest import mock
 
 import numpy as np
+import psutil
 
 from headpose_lib.explorers import Explorer
 from scripts.execute_notebooks import COURSE, FIND_EXPLORERS, execute
 from scripts.sweep import extremes
 
+from .costs import watch
 from .timing import duration, seconds
 
 REPORT = FIND_EXPLORERS + "import benchmarks.waiting\nbenchmarks.waiting.report(explorers)"
@@ -46,15 +48,10 @@ def moves(explorer: Explorer) -> Iterator[float]:
 
 
 def report(explorers: list[Explorer]) -> None:
-    """Run inside a lesson's kernel: print its slowest explorers' times and its peak memory."""
-    import resource
-
+    """Run inside a lesson's kernel: print its slowest explorers' times."""
     live = [np.percentile(list(moves(e)) or [0], 95) for e in explorers if not e.slow]
     slow = [max(moves(e)) for e in explorers if e.slow]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
-    print(json.dumps([max(live, default=0), max(slow, default=0), peak]))
+    print(json.dumps([max(live, default=0), max(slow, default=0)]))
 
 
 def _until(cell: Any, start: float) -> str:
@@ -66,17 +63,18 @@ def lessons() -> Iterator[dict[str, str]]:
     """Times include starting the kernel."""
     for lesson in COURSE:
         with empty_cache():
-            cold_start, first = time.time(), execute(lesson, then=REPORT)
+            with watch(psutil.Process(), itself=False) as cost:
+                cold_start, first = time.time(), execute(lesson, then=REPORT)
             warm_start, second = time.time(), execute(lesson, then="pass")
         cold, warm = ([c for c in book.cells if c.cell_type == "code"] for book in (first, second))
         picture = next(c for c in cold if any("image/png" in o.get("data", {}) for o in c.outputs))
-        live, slow, peak = json.loads(cold[-1].outputs[-1].text)
+        live, slow = json.loads(cold[-1].outputs[-1].text)
         yield {
             "Lesson": lesson.stem if lesson.stem.startswith("build") else lesson.name[:2],
             "First picture": _until(picture, cold_start),
             "Run All, empty cache": _until(cold[-2], cold_start),
             "Run All, cached": _until(warm[-2], warm_start),
-            "Peak MB": f"{peak:,.0f}",
+            "Peak MB": f"{cost.peak:,.0f}",
             "Slowest live explorer, p95": duration(live) if live else "none",
             "Slowest refit": duration(slow) if slow else "none",
         }
