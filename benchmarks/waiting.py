@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 
 from headpose_lib.explorers import Explorer
-from scripts.execute_notebooks import COURSE, FIND_EXPLORERS, execute
+from scripts.execute_notebooks import COURSE, FIND_EXPLORERS, SWEEP, execute
 from scripts.sweep import extremes
 
 from .costs import watch
@@ -63,9 +63,10 @@ def lessons() -> Iterator[dict[str, str]]:
     """Times include starting the kernel."""
     for lesson in COURSE:
         with empty_cache():
-            with watch(psutil.Process(), itself=False) as cost:
-                cold_start, first = time.time(), execute(lesson, then=REPORT)
+            cold_start, first = time.time(), execute(lesson, then=REPORT)
             warm_start, second = time.time(), execute(lesson, then="pass")
+        with empty_cache(), watch(psutil.Process(), itself=False) as cost:  # which slows the run
+            execute(lesson, then=SWEEP)
         cold, warm = ([c for c in book.cells if c.cell_type == "code"] for book in (first, second))
         picture = next(c for c in cold if any("image/png" in o.get("data", {}) for o in c.outputs))
         live, slow = json.loads(cold[-1].outputs[-1].text)

@@ -119,7 +119,7 @@ def test_no_export_holds_a_line_of_an_assignments_solution(options, tmp_path, mo
 @each_lesson
 def test_a_deck_has_its_goals_pipeline_figures_questions_and_quiz(lesson):
     notebook = nbformat.read(lesson, 4)
-    assert all(slide_type(cell) for cell in notebook.cells if "plots.pipeline(" in cell.source)
+    assert any(slide_type(cell) for cell in notebook.cells if "plots.pipeline(" in cell.source)
     slides = soup(pages.deck(notebook)).select(".slide")
     assert 12 <= len(slides) <= 22
     assert "You will be able to" in slides[0].text

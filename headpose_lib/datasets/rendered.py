@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
+from joblib.externals.loky import get_reusable_executor
 
 from .. import pictures, studio
 from ..checks import check_count
@@ -202,6 +203,8 @@ def _data_set(
     done = progress(done, f"Rendering {len(missing)} people, {name}", len(missing))
     for who, table in zip(missing, done, strict=True):
         tables[who] = cache.write(places[who], table)
+    if worth_workers:  # or each would hold its memory for five more minutes
+        get_reusable_executor(reuse=True).shutdown()
 
     rows: Any = np.concatenate(list(tables.values()))
     details = {key: rows[key].copy() for key in rows.dtype.names if key != "image"}

@@ -57,7 +57,8 @@ class _LessonCells:
             self.editor_sends_our_ids = True
             return True
         if not self.editor_sends_our_ids:
-            likeness = {key: _likeness(text, original) for key, original in self.texts.items()}
+            unedited = {key: 1.0 for key, original in self.texts.items() if original == text}
+            likeness = unedited or {key: _likeness(text, one) for key, one in self.texts.items()}
             nearest = max(likeness, key=lambda key: (likeness[key], key in self.not_yet_run))
             if nearest in self.not_yet_run and likeness[nearest] > 0.6:
                 self.not_yet_run.remove(nearest)

@@ -12,7 +12,7 @@ from ..pictures import Box
 from .geometry import Mesh
 from .head import model
 from .looks import smooth_noise
-from .people import posed
+from .people import forget, posed
 from .raster import rasterise
 from .scene import Scene, check_number
 from .shading import shade
@@ -76,6 +76,7 @@ def labelled_crops(shots: list[tuple[Scene, Box]], size: int) -> np.ndarray:
         image, light = np.rint(255 * cropped(scene, size, slip)), scene.light
         labels = (scene.yaw, scene.pitch), scene.person, scene.roll, light.azimuth, light.elevation
         rows.append((image, *labels, scene.expression))
+    forget()  # a data set does not come back to them
     return np.array(rows, [*columns, ("expression", "U16")])
 
 

@@ -47,6 +47,12 @@ def _with_expression(person: int, expression: str) -> tuple[Mesh, np.ndarray]:
     return mesh._replace(vertices=vertices), vertex_normals(vertices, mesh.triangles)
 
 
+def forget() -> None:
+    """Free the people who were kept for their next picture."""
+    _assemble.cache_clear()
+    _with_expression.cache_clear()
+
+
 def posed(scene: Scene) -> tuple[Mesh, np.ndarray]:
     """The person of a scene as the camera finds them, and their normals."""
     mesh, normals = _with_expression(scene.person, scene.expression)
