@@ -1,4 +1,4 @@
-"""The kit's use of threads, and work on a long array in pieces that fit the processor's cache."""
+"""The kit's use of cores, and work on a long array in pieces that fit the processor's cache."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +7,8 @@ from functools import cache
 from threading import Lock
 
 import numpy as np
+from joblib import effective_n_jobs
+from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import ThreadpoolController
 
 _libraries, _lock, _limits, _callers = cache(ThreadpoolController), Lock(), ExitStack(), 0
@@ -48,3 +50,17 @@ def map_chunks(function: Callable, array: np.ndarray, rows: int, threads: int = 
                 result = np.empty((len(array), *piece.shape[1:]), piece.dtype)
             result[k * rows : (k + 1) * rows] = piece
     return result
+
+
+def map_on_cores(function: Callable, jobs: list) -> Iterator:
+    """``map`` in processes that, unlike ``joblib.Parallel``'s, free their memory at its end."""
+    workers = min(len(jobs), effective_n_jobs(-1))
+    if workers < 2:
+        yield from map(function, jobs)
+        return
+    pool = ProcessPoolExecutor(workers, env={"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"})
+    try:
+        for future in [pool.submit(function, job) for job in jobs]:
+            yield future.result()
+    finally:
+        pool.shutdown(kill_workers=True)

@@ -3,7 +3,6 @@
 import ast
 
 import nbformat
-import pytest
 
 from headpose_lib import datasets
 from headpose_lib.cli import copy, main
@@ -23,7 +22,7 @@ def loads_of_rendered_heads():
 
 def test_no_lesson_renders_a_data_set_once_the_cache_is_filled(monkeypatch):
     assert main(["cache"]) == 0
-    monkeypatch.setattr(rendered, "delayed", lambda _: pytest.fail("A person was not cached."))
+    monkeypatch.setattr(rendered, "labelled_crops", None)  # so that rendering anyone fails
     loads = set(loads_of_rendered_heads())
     assert len(loads) > 10
     for load in loads:

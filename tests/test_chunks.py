@@ -1,10 +1,13 @@
+import multiprocessing
+import time
+
 import numpy as np
 import pytest
 from sklearn.decomposition import _pca
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from headpose_lib import features, labels, models
-from headpose_lib.chunks import map_chunks, one_thread
+from headpose_lib.chunks import map_chunks, map_on_cores, one_thread
 
 
 def threads():
@@ -41,6 +44,13 @@ def test_the_svms_find_their_components_on_one_thread(two_threads, monkeypatch):
     monkeypatch.setattr(_pca, "svd_flip", lambda *a, **k: seen.append(threads()) or flip(*a, **k))
     models.gray_svm().fit(np.random.default_rng(0).random((20, 48, 48)), [0, 1] * 10)
     assert (seen, threads()) == ([{1}], {2})
+
+
+def test_an_error_in_one_job_ends_the_other_workers():
+    before = set(multiprocessing.active_children())
+    with pytest.raises(ValueError, match="non-negative"):
+        list(map_on_cores(time.sleep, [-1, *[600] * 20]))
+    assert set(multiprocessing.active_children()) <= before
 
 
 def test_a_fit_does_not_depend_on_the_threads(two_threads):

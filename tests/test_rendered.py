@@ -1,6 +1,8 @@
 """The studio's data sets: their layout, their labels, and what each option leaves alone."""
 
+import joblib
 import numpy as np
+import psutil
 import pytest
 
 from headpose_lib import datasets, models, studio
@@ -110,6 +112,20 @@ def test_cores_and_head_count_do_not_change_pictures(tmp_path, monkeypatch):
     assert not np.array_equal(
         datasets.studio_lighting(people=1, size=32, seed=1).images, alone.images[:30]
     )
+
+
+def test_no_worker_outlives_a_set():
+    def workers():
+        return {p.pid for p in psutil.Process().children() if "LokyProcess" in str(p.cmdline())}
+
+    before = workers()
+    datasets.studio_lighting(people=6, size=8)
+    assert workers() <= before
+
+
+def test_a_set_can_be_rendered_while_a_users_own_workers_run():
+    sets = (datasets.studio_lighting(people=6, size=8, seed=seed) for seed in range(2))
+    assert joblib.Parallel(2)(map(joblib.delayed(len), sets)) == [180, 180]
 
 
 def test_only_the_people_whom_the_cache_lacks_are_rendered(empty_cache, monkeypatch):

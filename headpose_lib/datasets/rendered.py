@@ -6,16 +6,16 @@ use numbers below 114 and from 1000 up, so people 114 to 999 are strangers to al
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
-from joblib.externals.loky import get_reusable_executor
 
 from .. import pictures, studio
 from ..checks import check_count
+from ..chunks import map_on_cores
 from ..labels import PAPER_GRID
 from ..pictures import Box
 from ..progress import progress
@@ -197,14 +197,11 @@ def _data_set(
     tables: dict[int, Any] = {who: cache.read(place) for who, place in places.items()}
 
     missing = [who for who in places if tables[who] is None]
-    worth_workers = len(missing) > 1 and len(missing) * each > 150
-    jobs = (delayed(labelled_crops)(shots(who), size) for who in missing)
-    done = Parallel(n_jobs=-1 if worth_workers else 1, return_as="generator")(jobs)
-    done = progress(done, f"Rendering {len(missing)} people, {name}", len(missing))
-    for who, table in zip(missing, done, strict=True):
+    run = map_on_cores if len(missing) * each > 150 else map  # workers take a second to start
+    done = run(partial(labelled_crops, size=size), [shots(who) for who in missing])
+    bar = progress(done, f"Rendering {len(missing)} people, {name}", len(missing))
+    for who, table in zip(missing, bar, strict=True):
         tables[who] = cache.write(places[who], table)
-    if worth_workers:  # or each would hold its memory for five more minutes
-        get_reusable_executor(reuse=True).shutdown()
 
     rows: Any = np.concatenate(list(tables.values()))
     details = {key: rows[key].copy() for key in rows.dtype.names if key != "image"}
