@@ -14,10 +14,11 @@ PARTS = {
     "features": library.features_beside_peers,
     "models": library.models_beside_peers,
     "finder": photos.finder_beside_cascade,
-    "photos": photos.waits,
+    "photos": photos.command_beside_dlib,
     "slider": library.slider_beside_pyplot,
     "lessons": waiting.lessons,
     "commands": waiting.commands,
+    "release": waiting.beside_first_release,
     "screen": screen.drags,
     "frames": screen.frame_rates,
 }

@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_info
 from headpose_lib import datasets, features, labels, models, pictures, plots, studio
 from headpose_lib.explorers import Explorer, slider
 
-from .timing import Job, seconds, side_by_side
+from .timing import Job, side_by_side
 
 Rows = Iterator[dict[str, str]]
 SIZES = (1, 2790, 27_900)
@@ -34,20 +34,19 @@ def faces(n: int, size: int = 64) -> tuple[np.ndarray, np.ndarray]:
     return images[:n], np.tile(grid.poses, (len(shifts), 1))[:n]
 
 
-def loop(describe: Callable[[np.ndarray], np.ndarray], images: np.ndarray) -> Job:
-    """A peer's loop over pictures: plain, or split over the kit's threads if that is faster."""
+def loops(describe: Callable[[np.ndarray], np.ndarray], images: np.ndarray) -> dict[str, Job]:
+    """A peer's plain loop over pictures, and that loop split over the kit's threads."""
     threads = min(info["num_threads"] for info in threadpool_info())
 
     def plain(some: np.ndarray) -> np.ndarray:
         return np.array([describe(image) for image in some])
 
-    def split(some: np.ndarray) -> np.ndarray:
+    def split() -> np.ndarray:
         with ThreadPoolExecutor(threads) as pool:
-            return np.concatenate(list(pool.map(plain, np.array_split(some, threads))))
+            return np.concatenate(list(pool.map(plain, np.array_split(images, threads))))
 
-    ways = [plain, split] if len(images) >= threads > 1 else [plain]
-    best = min(ways, key=lambda way: min(seconds(partial(way, images[:1000])) for _ in range(3)))
-    return partial(best, images)
+    ways: dict[str, Job] = {"plain loop": partial(plain, images)}
+    return ways | {f"{threads} threads": split} if len(images) >= threads > 1 else ways
 
 
 def features_beside_peers() -> Rows:
@@ -62,11 +61,12 @@ def features_beside_peers() -> Rows:
         (features.FelzenszwalbHOG(), "dlib", partial(pyfhog.extract_fhog_features, cell_size=3)),
     ]
     for ours, name, describe in peers:
-        for n in SIZES:
+        for n in SIZES[:2] if name == "scikit-image" else SIZES:
             grey = np.rint(255 * faces(n, ours.size)[0]).astype(np.uint8)
             theirs = np.repeat(grey[..., None], 3, axis=-1) if name == "dlib" else grey
-            work = f"`{type(ours).__name__}`"
-            yield side_by_side(work, n, partial(ours.transform, grey), name, loop(describe, theirs))
+            work, transform = f"`{type(ours).__name__}`", partial(ours.transform, grey)
+            for way, peer in loops(describe, theirs).items():
+                yield side_by_side(work, n, transform, f"{name}, {way}", peer)
 
 
 def models_beside_peers() -> Rows:
@@ -89,7 +89,7 @@ def models_beside_peers() -> Rows:
         for make in (models.discrete_mld, models.continuous_mld, models.kernel_mld)
     )
     for name, fitted in ("continuous_mld", continuous), ("kernel_mld", kernel):
-        for n in SIZES:
+        for n in SIZES[:2] if fitted is kernel else SIZES:
             images = faces(n)[0]
             ours, peer = partial(fitted.predict, images), partial(discrete.predict, images)
             yield side_by_side(f"`{name}().predict`", n, ours, "`discrete_mld().predict`", peer)
@@ -104,8 +104,12 @@ def models_beside_peers() -> Rows:
         targets = labels.gaussian_mld(np.r_[poses, poses * [-1, 1]], tau=30).astype(np.float32)
         pipeline = make_pipeline(kernel.features, regression)
         peer = partial(pipeline.fit, np.r_[images, images[:, :, ::-1]], targets)
-        ours = partial(models.kernel_mld().fit, images, poses)
+        large = models.kernel_mld()
+        ours = partial(large.fit, images, poses)
         yield side_by_side("`kernel_mld().fit`", n, ours, f"our features + {name}", peer)
+    ours, peer = (partial(fitted.predict, faces(2790)[0]) for fitted in (large, kernel))
+    work = f"`kernel_mld().predict`, fitted to {n:,}"
+    yield side_by_side(work, 2790, ours, "itself, fitted to 2,604", peer)
 
 
 def slider_beside_pyplot() -> Rows:

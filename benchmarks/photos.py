@@ -1,10 +1,9 @@
 """From photographs to poses, through the library and the command."""
 
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 import skimage
@@ -12,7 +11,22 @@ from PIL import Image, ImageOps
 
 from headpose_lib import detection, pictures, studio
 
-from .timing import duration, seconds, side_by_side
+from .timing import duration, side_by_side
+from .waiting import python
+
+DLIB = """
+import sys, av, dlib, numpy, PIL.Image
+
+detector = dlib.get_frontal_face_detector()
+for name in sys.argv[2:]:
+    if name.endswith("mp4"):
+        frames = (frame.to_ndarray(format="gray") for frame in av.open(name).decode(video=0))
+    else:
+        frames = [numpy.array(PIL.Image.open(name).convert("L"))]
+    for frame in frames:
+        print(name, detector(frame, int(sys.argv[1])))
+"""
+"""What a user of dlib would write. Its first argument is how often a picture is doubled."""
 
 
 def scene(faces: int, size: tuple[int, int] = (640, 480), first: int = 300) -> Image.Image:
@@ -39,15 +53,34 @@ def finder_beside_cascade() -> Iterator[dict[str, str]]:
             yield side_by_side(work, 1, partial(function, grey), "scikit-image's cascade", peer)
 
 
-def waits() -> Iterator[dict[str, str]]:
-    detection.load.cache_clear()
-    yield {"Work": "`detection.load()`", "Time": duration(seconds(detection.load))}
-    for count in 1, 200:
-        with tempfile.TemporaryDirectory() as folder:
-            for k in range(count):
-                scene(1, first=300 + k).save(f"{folder}/{k}.jpg")
-            command = [sys.executable, "-m", "headpose_lib.cli", "estimate", "."]
-            time = seconds(
-                partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)
-            )
-        yield {"Work": f"`headpose estimate`, {count} of 640 x 480", "Time": duration(time)}
+def _write_inputs(folder: str) -> dict[str, list[str]]:
+    """Write photos and a video of 640 x 480. Return their names, by what to call each job."""
+    import av
+
+    scenes = [scene(1, first=300 + k) for k in range(50)]
+    photos = [f"{k}.jpg" for k in range(500)]
+    for name, picture in zip(photos, cycle(scenes)):
+        picture.save(f"{folder}/{name}")
+    with av.open(f"{folder}/video.mp4", "w") as video:
+        stream = video.add_stream("h264", rate=25, width=640, height=480)
+        for picture in 2 * scenes:
+            video.mux(stream.encode(av.VideoFrame.from_image(picture.convert("RGB"))))
+        video.mux(stream.encode())
+    return {"1 photo": photos[:1], "500 photos": photos, "100 frames of video": ["video.mp4"]}
+
+
+def command_beside_dlib() -> Iterator[dict[str, str]]:
+    """dlib finds faces from 80 pixels, or from 40 once the picture is doubled."""
+    with tempfile.TemporaryDirectory() as folder:
+        for work, names in _write_inputs(folder).items():
+            for smallest, doublings in ("80", "0"), ("40", "1"):
+                options = "--smallest", smallest, "--out", f"{work} {smallest}.csv"
+                ours = python("-m", "headpose_lib.cli", "estimate", *names, *options, cwd=folder)
+                theirs = python("-c", DLIB, doublings, *names, cwd=folder)
+                yield {
+                    "Work": work,
+                    "Smallest face": smallest,
+                    "`headpose estimate`": duration(ours),
+                    "dlib's detector": duration(theirs),
+                    "Speed-up": f"{theirs / ours:.2f}x",
+                }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,7 @@ from scripts.sweep import extremes
 from .costs import watch
 from .timing import duration, seconds
 
+ROOT = Path(__file__).parents[1]
 REPORT = FIND_EXPLORERS + "import benchmarks.waiting\nbenchmarks.waiting.report(explorers)"
 
 
@@ -81,12 +83,32 @@ def lessons() -> Iterator[dict[str, str]]:
         }
 
 
-def commands() -> Iterator[dict[str, str]]:
-    def python(*arguments: str) -> float:
-        return seconds(
-            lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-        )
+def python(*arguments: str, cwd: str | Path = ROOT) -> float:
+    """The seconds that Python takes with these arguments. It imports the kit from ``cwd``."""
+    command = [sys.executable, *arguments]
+    return seconds(partial(subprocess.run, command, cwd=cwd, check=True, capture_output=True))
 
+
+def beside_first_release() -> Iterator[dict[str, str]]:
+    """Each job from an empty cache, here and in version 0.1, which git supplies."""
+    render = "from headpose_lib import datasets; datasets.studio_{}()"
+    jobs = {f"`studio_{name}()`": ["-c", render.format(name)] for name in ("grid", "even")}
+    jobs["`headpose reproduce`"] = ["-m", "headpose_lib.cli", "reproduce", "{cache}/out"]
+    with tempfile.TemporaryDirectory() as first:
+        subprocess.run(
+            ["git", "archive", "-o", f"{first}/kit.tar", "eb13b9b"], cwd=ROOT, check=True
+        )
+        shutil.unpack_archive(f"{first}/kit.tar", first)
+        for work, arguments in jobs.items():
+            times = []
+            for kit in ROOT, first:
+                with empty_cache() as cache:
+                    times.append(python(*(one.format(cache=cache) for one in arguments), cwd=kit))
+            now, then = map(duration, times)
+            yield {"Work": work, "Kit": now, "0.1": then, "Speed-up": f"{times[1] / times[0]:.2f}x"}
+
+
+def commands() -> Iterator[dict[str, str]]:
     for line in (
         "from headpose_lib import datasets, studio",
         "from headpose_lib import datasets, features, models, studio",
@@ -96,13 +118,13 @@ def commands() -> Iterator[dict[str, str]]:
             "Command": f"`{line}`",
             "Time": duration(np.median([python("-c", line) for _ in range(7)])),
         }
-    for data in ["studio"] + ["pointing04"] * ("HEADPOSE_POINTING04" in os.environ):
+    if "HEADPOSE_POINTING04" in os.environ:
         with empty_cache() as folder:
             time_taken = python(
-                "-m", "headpose_lib.cli", "reproduce", f"{folder}/out", "--data", data
+                "-m", "headpose_lib.cli", "reproduce", f"{folder}/out", "--data", "pointing04"
             )
         yield {
-            "Command": f"`headpose reproduce --data {data}`, empty cache",
+            "Command": "`headpose reproduce --data pointing04`, empty cache",
             "Time": duration(time_taken),
         }
     with empty_cache() as folder:

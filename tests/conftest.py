@@ -9,6 +9,12 @@ import pytest
 from headpose_lib import datasets
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Test files run side by side, so more threads for each would only be in the way."""
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+
+
 @pytest.fixture(autouse=True)
 def own_style():
     """A style that one test sets does not reach the next."""

@@ -20,9 +20,13 @@ def loads_of_rendered_heads():
                     yield ast.unparse(node)
 
 
+def refuse(shots, size):
+    raise AssertionError("A person was not in the cache.")
+
+
 def test_no_lesson_renders_a_data_set_once_the_cache_is_filled(monkeypatch):
     assert main(["cache"]) == 0
-    monkeypatch.setattr(rendered, "labelled_crops", None)  # so that rendering anyone fails
+    monkeypatch.setattr(rendered, "labelled_crops", refuse)
     loads = set(loads_of_rendered_heads())
     assert len(loads) > 10
     for load in loads:

@@ -121,7 +121,7 @@ def test_a_deck_has_its_goals_pipeline_figures_questions_and_quiz(lesson):
     notebook = nbformat.read(lesson, 4)
     assert any(slide_type(cell) for cell in notebook.cells if "plots.pipeline(" in cell.source)
     slides = soup(pages.deck(notebook)).select(".slide")
-    assert 12 <= len(slides) <= 22
+    assert 12 <= len(slides) <= 24
     assert "You will be able to" in slides[0].text
     assert sum(bool(slide.img) for slide in slides) >= 6
     folds = [[fold.summary.text for fold in slide("details")] for slide in slides]

@@ -99,7 +99,7 @@ def test_a_lesson_that_was_only_run_counts_as_untouched(mine, capsys):
     mine.save()
     assert mine.release(SECOND) == list(SECOND.values())
     assert list(files(mine.folder)) == [Path("lesson.ipynb")]
-    assert "Updated" not in capsys.readouterr().out
+    assert "Updating" not in capsys.readouterr().out
 
 
 def test_nothing_changes_until_the_kits_lesson_does(mine):

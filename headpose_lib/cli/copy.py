@@ -52,11 +52,10 @@ def _renew(folder: Path, name: Path, original: Path, kept: Path) -> None:
         if handed_out == current:
             return
         if found not in (handed_out, current):
+            print(f"Updating {name} around your work. Your old file goes to {kept}", flush=True)
             update.carry(old, new, handed_out)
             backup = {kept: content}
     write(backup | {path: nbformat.writes(new).encode(errors="replace")})
-    if backup:
-        print(f"Updated {name} around your work. Your old file is kept as {kept}", flush=True)
 
 
 def run(folder: Path) -> None:
