@@ -75,7 +75,8 @@ def test_a_reopened_lesson_shows_each_question_and_still(tmp_path, widget_state)
 
     with browser.lab(home=tmp_path, widget_state=widget_state) as page:
         notebook = browser.open_lesson(page, path.name)
-        assert page.evaluate("jupyterapp.shell.currentWidget.model.cells.get(1).trusted")
+        cells = "[...jupyterapp.shell.currentWidget.model.cells]"
+        assert page.evaluate(f"{cells}.find(cell => cell.type === 'code').trusted")
         for question in questions:
             outputs = notebook.locator(".jp-OutputArea", has_text=question)
             expect(outputs).to_contain_text("Run All Cells")

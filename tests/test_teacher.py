@@ -135,6 +135,13 @@ def test_a_deck_has_its_goals_pipeline_figures_questions_and_quiz(lesson):
 
 
 @pytest.fixture
+def pack(out):
+    """Ask for this before ``page``, whose event loop would be in the export's way."""
+    assert main(["export", "--teacher", str(out)]) == 0
+    return out
+
+
+@pytest.fixture
 def page():
     playwright = pytest.importorskip("playwright.sync_api", reason="needs the dev extra")
     from scripts import browser
@@ -154,7 +161,7 @@ OVERFLOWING = """slides => slides.filter(slide =>
 
 
 @pytest.mark.slow
-def test_no_slide_overflows_and_the_keys_and_a_slider_work(page, out, tmp_path):
+def test_no_slide_overflows_and_the_keys_and_a_slider_work(pack, page, tmp_path):
     for lesson in LESSONS:  # as saved, so a still and its caption stand in for each explorer
         notebook = nbformat.read(lesson, 4)
         for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
@@ -171,8 +178,7 @@ def test_no_slide_overflows_and_the_keys_and_a_slider_work(page, out, tmp_path):
         page.keyboard.press(key)
         page.wait_for_function("slide => scrollY === (slide - 1) * innerHeight", arg=then)
 
-    assert main(["export", "--teacher", str(out)]) == 0
-    page.goto((out / "a.slides.html").as_uri())
+    page.goto((pack / "a.slides.html").as_uri())
     press("Space", then=2)
     page.get_by_role("slider").focus()
     press("ArrowRight", then=2)
