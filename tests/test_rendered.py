@@ -105,7 +105,7 @@ def test_a_larger_size_holds_more_detail():
 
 
 def test_cores_and_head_count_do_not_change_pictures(tmp_path, monkeypatch):
-    parallel = datasets.studio_lighting(people=6, size=32)
+    parallel = datasets.studio_lighting(people=14, size=32)
     monkeypatch.setenv("HEADPOSE_CACHE", str(tmp_path / "another"))
     alone = datasets.studio_lighting(people=2, size=32)
     np.testing.assert_array_equal(parallel.images[:60], alone.images)
@@ -119,13 +119,13 @@ def test_no_worker_outlives_a_set():
         return {p.pid for p in psutil.Process().children() if "LokyProcess" in str(p.cmdline())}
 
     before = workers()
-    datasets.studio_lighting(people=6, size=8)
+    datasets.studio_lighting(people=14, size=8)
     assert workers() <= before
 
 
 def test_a_set_can_be_rendered_while_a_users_own_workers_run():
-    sets = (datasets.studio_lighting(people=6, size=8, seed=seed) for seed in range(2))
-    assert joblib.Parallel(2)(map(joblib.delayed(len), sets)) == [180, 180]
+    sets = (datasets.studio_lighting(people=14, size=8, seed=seed) for seed in range(2))
+    assert joblib.Parallel(2)(map(joblib.delayed(len), sets)) == [420, 420]
 
 
 def test_only_the_people_whom_the_cache_lacks_are_rendered(empty_cache, monkeypatch):

@@ -197,7 +197,7 @@ def _data_set(
     tables: dict[int, Any] = {who: cache.read(place) for who, place in places.items()}
 
     missing = [who for who in places if tables[who] is None]
-    run = map_on_cores if len(missing) * each > 150 else map  # workers take a second to start
+    run = map_on_cores if len(missing) * each > 400 else map  # workers take a second to start
     done = run(partial(labelled_crops, size=size), [shots(who) for who in missing])
     bar = progress(done, f"Rendering {len(missing)} people, {name}", len(missing))
     for who, table in zip(missing, bar, strict=True):
