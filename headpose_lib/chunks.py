@@ -58,9 +58,6 @@ def map_on_cores(function: Callable, jobs: list) -> Iterator:
     if workers < 2:
         yield from map(function, jobs)
         return
-    pool = ProcessPoolExecutor(workers, env={"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"})
-    try:
-        for future in [pool.submit(function, job) for job in jobs]:
-            yield future.result()
-    finally:
-        pool.shutdown(kill_workers=True)
+    limits = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+    with ProcessPoolExecutor(workers, env=limits) as pool:
+        yield from pool.map(function, jobs)

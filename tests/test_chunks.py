@@ -46,10 +46,11 @@ def test_the_svms_find_their_components_on_one_thread(two_threads, monkeypatch):
     assert (seen, threads()) == ([{1}], {2})
 
 
+@pytest.mark.filterwarnings("error")
 def test_an_error_in_one_job_ends_the_other_workers():
     before = set(multiprocessing.active_children())
     with pytest.raises(ValueError, match="non-negative"):
-        list(map_on_cores(time.sleep, [-1, *[600] * 20]))
+        list(map_on_cores(time.sleep, [-1, *[0.1] * 5000]))
     assert set(multiprocessing.active_children()) <= before
 
 
