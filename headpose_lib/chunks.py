@@ -11,6 +11,9 @@ from joblib import effective_n_jobs
 from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import ThreadpoolController
 
+ONE_THREAD_EACH = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+"""The environment for new processes that are to share the cores."""
+
 _libraries, _lock, _limits, _callers = cache(ThreadpoolController), Lock(), ExitStack(), 0
 
 
@@ -58,6 +61,5 @@ def map_on_cores(function: Callable, jobs: list) -> Iterator:
     if workers < 2:
         yield from map(function, jobs)
         return
-    limits = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-    with ProcessPoolExecutor(workers, env=limits) as pool:
+    with ProcessPoolExecutor(workers, env=ONE_THREAD_EACH) as pool:
         yield from pool.map(function, jobs)

@@ -7,12 +7,13 @@ import matplotlib
 import pytest
 
 from headpose_lib import datasets
+from headpose_lib.chunks import ONE_THREAD_EACH
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
     """Test files run side by side, so more threads for each would only be in the way."""
-    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ.update(ONE_THREAD_EACH)
 
 
 @pytest.fixture(autouse=True)

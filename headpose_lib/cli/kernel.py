@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
+from ..chunks import ONE_THREAD_EACH
 from ..progress import progress
 
 
@@ -20,8 +21,7 @@ def run_all(notebooks: Mapping[str, NotebookNode], at_once: int, **environment: 
     An error or Ctrl+C stops them all.
     """
     # On more threads, sums would be rounded differently, and results would depend on the machine.
-    limits = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-    environment = os.environ | limits | environment | {"TQDM_DISABLE": "1"}
+    environment = os.environ | ONE_THREAD_EACH | environment | {"TQDM_DISABLE": "1"}
     cells = sum(len(notebook.cells) for notebook in notebooks.values())
     bar, waiting = iter(progress(range(cells), "Running")), iter(notebooks.items())
 
