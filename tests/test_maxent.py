@@ -51,6 +51,30 @@ def test_the_default_fit_ends_within_a_thousandth_of_the_optimum():
     assert objective(found)[0] < 1.001 * best.fun
 
 
+@pytest.mark.parametrize("alpha", [0.01, 3, 1000])
+@pytest.mark.parametrize("scale", [0.1, 1, 30])
+def test_any_penalty_and_scale_end_near_logistic_regressions_optimum(alpha, scale):
+    random = np.random.default_rng(2)
+    y = random.choice(4, 300, p=[0.6, 0.3, 0.07, 0.03])
+    X = scale * (random.normal(size=(300, 20)) + random.normal(0, 0.4, (4, 20))[y] + 5)
+
+    def loss(model):
+        predicted = softmax(model.decision_function(X), axis=1)
+        return rel_entr(np.eye(4)[y], predicted).sum() + alpha / 2 * (model.coef_**2).sum()
+
+    best = LogisticRegression(alpha=alpha, solver="newton-cholesky", tol=1e-10).fit(X, y)
+    assert loss(MaxEnt(alpha).fit(X, np.eye(4)[y])) < 1.003 * loss(best)
+
+
+def test_more_pictures_take_hardly_more_passes():
+    faces = datasets.studio_grid(people=8)
+    X, targets = (
+        features.FelzenszwalbHOG().transform(faces.images),
+        labels.gaussian_mld(faces.poses),
+    )
+    assert MaxEnt().fit(X, targets).n_iter_ <= MaxEnt().fit(X[:372], targets[:372]).n_iter_ + 2
+
+
 def test_bad_targets_are_refused_and_an_early_stop_warns():
     with pytest.raises(ValueError, match="distribution"):
         MaxEnt().fit(LOGITS, 2 * TARGETS)
