@@ -56,7 +56,7 @@ def _passes(x: np.ndarray, targets: np.ndarray, theta: np.ndarray) -> Iterator[f
             guesses[rows] += step * move
             theta -= np.multiply(change, step, out=change)
             gap, loss = gap + distance / 2, loss + value
-        shift = (targets - guesses).sum(axis=0)  # b has no penalty, so this must end at 0
+        shift = x[:, -1] @ (targets - guesses)  # b has no penalty, so this must end at 0
         yield (gap + shift @ shift) / (loss + np.vdot(theta[:-1], theta[:-1]) / 2 + 1e-30)
         theta[-1] += shift
 
@@ -90,6 +90,7 @@ class MaxEnt(BaseEstimator):
         x = np.ones((len(features), len(mean) + 1), np.float32)  # its last column multiplies b
         np.subtract(features, mean, out=x[:, :-1])
         x[:, :-1] /= unit
+        x[:, -1] = max(1, np.linalg.norm(x) / x.size**0.5)  # or large features would drown b
 
         with one_thread():
             theta, self.n_iter_ = self._minimise(x, targets)
@@ -97,7 +98,7 @@ class MaxEnt(BaseEstimator):
             message = f"The fit had not converged after max_iter={self.max_iter} steps."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.coef_ = theta[:-1].T / unit
-        self.intercept_ = theta[-1] - self.coef_ @ mean
+        self.intercept_ = x[0, -1] * theta[-1] - self.coef_ @ mean
         return self
 
     def _minimise(self, x: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, int]:
@@ -110,7 +111,7 @@ class MaxEnt(BaseEstimator):
             return value + float(np.vdot(theta, theta)) / 2, (x.T @ slope + theta).ravel()
 
         theta, gaps = np.zeros((x.shape[1], targets.shape[1]), np.float32), []
-        theta[-1] = np.log(targets.mean(axis=0) + 1e-6)
+        theta[-1] = np.log(targets.mean(axis=0) + 1e-6) / x[0, -1]
         for gap in _passes(x, targets, theta):
             gaps.append(gap)
             close = gap < 25 * self.tol  # a gap is about 25 times what the next pass would gain
