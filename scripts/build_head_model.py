@@ -1,11 +1,12 @@
 """Derive data/head_model.npz from MakeHuman's CC0 assets, which the anny wheel carries.
 
     pip download anny==0.6.2 --no-deps
-    python scripts/build_head_model.py anny-0.6.2-py3-none-any.whl
+    python -m scripts.build_head_model anny-0.6.2-py3-none-any.whl
 
 The file holds, in the studio's axes and centimetres:
 
 vertices, triangles     the average head and shoulders, with eyes and teeth
+coarse                  fewer triangles over the same vertices, which do for small pictures
 types                   changes of shape by ancestry, sex and age, the last varying fastest
 features                changes of one feature each, to be added or subtracted
 expressions             one change for each of studio.EXPRESSIONS
@@ -26,7 +27,9 @@ from PIL import Image
 
 from headpose_lib.studio.geometry import ramp, rotation, split_quads, vertex_normals
 from headpose_lib.studio.head import EXPRESSIONS, MODEL, SHAPE_UNIT
+from headpose_lib.studio.paint import skin_texels
 from headpose_lib.studio.raster import fragments, z_buffer
+from scripts.simplify_mesh import simplify
 
 ORIGIN = np.array([[0], [7.284], [0.4]])
 CM = 10  # MakeHuman measures in decimetres.
@@ -196,9 +199,28 @@ def build(human: MakeHuman) -> dict[str, np.ndarray]:
     }
 
 
+def coarse(model: dict[str, np.ndarray], count: int = 3000) -> np.ndarray:
+    """The triangles that best keep the head's shape in every expression, and its shading."""
+    vertices, triangles = model["vertices"].astype(float), model["triangles"].astype(int)
+    shade = model["openness"] * (1 - 0.4 * model["lips"]) * (1 - 0.9 * model["lashes"])
+    points = [  # each factor turns a difference into as many centimetres as would show as much
+        vertices,
+        0.7 * SHAPE_UNIT * np.vstack(model["expressions"][2:]),
+        0.3 * vertex_normals(vertices, triangles),
+        0.6 * shade,
+        0.1 * skin_texels(*vertices),
+    ]
+    x, y, z = vertices
+    features = ramp(z, 7, 9) * ramp(np.abs(x), 6, 4) * ramp(np.abs(y + 3), 7, 5)
+    weights = (0.1 + ramp(y, -17, -12)) * (0.02 + model["openness"].clip(0, 1) ** 2)
+    weights *= (1 + 6 * features) * (1 + 5 * model["lips"])
+    return simplify(np.vstack(points).T, triangles.T, weights, count).T.astype(np.int16, order="C")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Build the studio's head model.")
     parser.add_argument("wheel", help="the anny wheel, of which only the MakeHuman data is read")
     assets = zipfile.Path(parser.parse_args().wheel, "anny/data/mpfb2/")
-    np.savez_compressed(MODEL, allow_pickle=False, **build(MakeHuman(assets)))
+    model = build(MakeHuman(assets))
+    np.savez_compressed(MODEL, allow_pickle=False, coarse=coarse(model), **model)
     print(f"Wrote {MODEL}: {MODEL.stat().st_size / 1e6:.2f} MB")

@@ -38,7 +38,7 @@ def test_z_buffer_matches_brute_force():
 
     pixels, spread = rasterise(points, triangles, size)
     picture = np.full((size, size), np.nan)
-    picture.put(pixels, spread @ values)
+    picture.put(pixels, spread(values))
     assert 0.3 < np.isfinite(expected).mean() < 1
     np.testing.assert_allclose(picture, expected, atol=1e-8)
 
@@ -127,8 +127,16 @@ def test_without_light_only_the_background_shows():
 
 @pytest.mark.parametrize("pose", [(0, 0), (-80, 0), (45, 40)])
 def test_face_is_the_crop_of_the_photograph(pose):
-    crop = pictures.crop(*studio.photograph(5, *pose, size=400))
-    assert distance(studio.face(5, *pose), crop) < 0.01
+    crop = pictures.crop(*studio.photograph(5, *pose, size=400), size=65)
+    assert distance(studio.face(5, *pose, size=65), crop) < 0.01
+
+
+@pytest.mark.parametrize("expression", studio.EXPRESSIONS)
+def test_the_coarse_head_of_small_pictures_differs_less_than_a_shift_by_half_a_pixel(expression):
+    large = studio.face(5, 30, 15, size=256, expression=expression)
+    exact, shifted = (pictures.resize(large, 64, shift=(s, s)) for s in (0, 0.5 / 64))
+    small = studio.face(5, 30, 15, expression=expression)
+    assert distance(small, exact) < min(0.015, distance(shifted, exact))
 
 
 def test_pictures_repeat_whatever_was_rendered_or_changed_in_between():

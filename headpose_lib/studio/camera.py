@@ -3,13 +3,13 @@
 from typing import Any
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
+import scipy
 
 from .. import pictures
 from ..checks import check_count
 from ..chunks import reuse_memory
 from ..pictures import Box
-from .geometry import Mesh
+from .geometry import DOWNWARDS, Mesh
 from .head import model
 from .looks import smooth_noise
 from .people import forget, posed
@@ -43,7 +43,7 @@ def photograph(
     scene = Scene(person, yaw, pitch, **settings)
     mesh, normals = posed(scene)
     points = _project(mesh.vertices, scene.distance)
-    picture = pictures.resize(_expose(scene, mesh, normals, points, PORTRAIT, size), size)
+    picture = _expose(scene, mesh, normals, points, PORTRAIT, size)
     return _develop(scene, picture), _within(PORTRAIT, _face_box(points), size)
 
 
@@ -61,9 +61,7 @@ def cropped(scene: Scene, size: int, slip: Box = EXACT) -> np.ndarray:
     left, top, width, height = _face_box(points)
     left, top = left + slip.left * width, top + slip.top * height
     box = Box(left, top, slip.width * width, slip.height * height)
-    view = pictures.around(box)  # draw only what the crop will keep
-    picture = _expose(scene, mesh, normals, points, view, size)
-    return _develop(scene, pictures.crop(picture, _within(view, box, len(picture)), size))
+    return _develop(scene, _expose(scene, mesh, normals, points, pictures.around(box), size))
 
 
 def labelled_crops(shots: list[tuple[Scene, Box]], size: int) -> np.ndarray:
@@ -82,7 +80,7 @@ def labelled_crops(shots: list[tuple[Scene, Box]], size: int) -> np.ndarray:
 
 def _project(vertices: np.ndarray, distance: float) -> np.ndarray:
     """Rightwards, downwards and nearness, as a pinhole camera sees them."""
-    return vertices * [[1], [-1], [1]] / (1 - vertices[2] / distance)
+    return vertices * DOWNWARDS / (1 - vertices[2] / float(distance))
 
 
 def _face_box(points: np.ndarray) -> Box:
@@ -101,15 +99,18 @@ def _within(view: Box, box: Box, size: int) -> Box:
 def _expose(
     scene: Scene, mesh: Mesh, normals: np.ndarray, points: np.ndarray, view: Box, size: int
 ) -> np.ndarray:
-    """Draw ``view`` larger than ``size``, so that shrinking it smooths the edges."""
+    """Draw ``view`` larger than ``size``, and shrink it, which smooths the edges."""
     check_count("size", size)
     check_number("size", size, 1, MAX_SIZE)
-    samples = max(128, int(size) + min(int(size), 128))
-    on_screen = (points - [[view.left], [view.top], [0]]) * (samples / view.width)
-    pixels, spread = rasterise(on_screen.astype(np.float32), mesh.triangles, samples)
+    samples = int(size) + min(int(size), 128)
+    if size <= 64:  # too small to show all of the head's triangles, which come first
+        others = mesh.triangles[:, model()["triangles"].shape[1] :]
+        mesh, samples = mesh._replace(triangles=np.hstack([model()["coarse"], others])), 96
+    on_screen = (points - np.float32([[view.left], [view.top], [0]])) * float(samples / view.width)
+    pixels, spread = rasterise(on_screen, mesh.triangles, samples)
     picture = _background(scene, samples)
     picture.put(pixels, shade(mesh, normals, scene.light, spread, shadow_size=samples * 5 // 8))
-    return picture
+    return pictures.resize(picture, size)
 
 
 def _background(scene: Scene, size: int) -> np.ndarray:
@@ -129,7 +130,8 @@ def _background(scene: Scene, size: int) -> np.ndarray:
 def _develop(scene: Scene, picture: np.ndarray) -> np.ndarray:
     picture = picture.astype(float) ** scene.contrast
     if scene.blur:
-        picture = gaussian_filter(picture, scene.blur)
+        picture = scipy.ndimage.gaussian_filter(picture, scene.blur)
     if scene.noise:
-        picture += np.random.RandomState([scene.seed, 2]).normal(0, scene.noise, picture.shape)
+        random = np.random.RandomState(np.random.PCG64(scene.seed))  # which is quick to seed
+        picture += random.normal(0, scene.noise, picture.shape)
     return picture.clip(0, 1).astype(np.float32)

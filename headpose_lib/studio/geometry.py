@@ -4,12 +4,15 @@ x points to the picture's right, y up, and z at the camera.
 """
 
 from collections.abc import Sequence
+from math import cos, radians, sin
 from typing import NamedTuple
 
 import numpy as np
 
 TILE = 320
 """The side of every texture, in texels."""
+DOWNWARDS = np.array([[1], [-1], [1]], np.float32)
+"""Turns y over, as the rows of a picture run."""
 
 
 def rotation(yaw: float = 0, pitch: float = 0, roll: float = 0) -> np.ndarray:
@@ -23,8 +26,7 @@ def rotation(yaw: float = 0, pitch: float = 0, roll: float = 0) -> np.ndarray:
     (negative points the nose at the picture's right edge), and last leans by ``roll`` about the
     camera's axis (positive is anticlockwise in the picture).
     """
-    angles = np.radians(np.array([yaw, pitch, roll], float))
-    (cy, cp, cr), (sy, sp, sr) = np.cos(angles), np.sin(angles)
+    (cy, sy), (cp, sp), (cr, sr) = ((cos(a), sin(a)) for a in map(radians, (yaw, pitch, roll)))
     nod = np.array([[1, 0, 0], [0, cp, sp], [0, -sp, cp]])
     turn = np.array([[cy, 0, -sy], [0, 1, 0], [sy, 0, cy]])
     lean = np.array([[cr, -sr, 0], [sr, cr, 0], [0, 0, 1]])
@@ -69,7 +71,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 def ramp(value: np.ndarray, start: float, stop: float) -> np.ndarray:
     """Rise smoothly from 0 where ``value`` is ``start`` to 1 where it is ``stop``."""
-    t = ((value - start) / (stop - start)).clip(0, 1)
+    t = (np.subtract(value, start, dtype=np.float32) / float(stop - start)).clip(0, 1)
     return t * t * (3 - 2 * t)
 
 
@@ -77,7 +79,8 @@ def vertex_normals(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     """Outward unit vectors: the mean of the triangles round each vertex, weighted by area."""
     a, b, c = vertices.take(triangles, axis=1).swapaxes(0, 1)
     facing = np.tile(np.cross(b - a, c - a, axis=0), 3)
-    return unit(np.array([np.bincount(triangles.ravel(), f, vertices.shape[1]) for f in facing]))
+    sums = [np.bincount(triangles.ravel(), one, vertices.shape[1]) for one in facing]
+    return unit(np.array(sums, vertices.dtype))
 
 
 def split_quads(quads: np.ndarray) -> np.ndarray:

@@ -76,6 +76,7 @@ def _lengths(
 
 def _reach(points: np.ndarray, rays: np.ndarray) -> np.ndarray:
     """How far from the origin each ray meets the surface that ``points`` lie on."""
+    points, rays = points.astype(np.float32), rays.astype(np.float32)
     weights = np.maximum(rays.T @ unit(points) - 0.96, 0) ** 2 + 1e-12
     return weights @ np.linalg.norm(points, axis=0) / weights.sum(axis=1)
 

@@ -25,13 +25,13 @@ def model() -> dict[str, np.ndarray]:
 
 def blend(name: str, weights: np.ndarray) -> np.ndarray:
     """A weighted sum of the model's ``"types"``, ``"features"`` or ``"expressions"``."""
-    return np.einsum("k,kij->ij", weights * SHAPE_UNIT, model()[name])
+    return np.tensordot(np.float32(weights * SHAPE_UNIT), model()[name], 1)
 
 
 def _waves(points: np.ndarray, random: np.random.RandomState, length: float) -> np.ndarray:
     """A smooth random value for each point, of spread 1, from waves about ``length`` long."""
     phases = random.normal(0, 2 * np.pi / length, (8, 3)) @ points + random.uniform(0, 7, (8, 1))
-    return np.sin(phases).sum(axis=0) / 2
+    return np.sin(phases, dtype=np.float32).sum(axis=0) / 2
 
 
 def head(looks: Looks, random: np.random.RandomState) -> Mesh:

@@ -36,14 +36,14 @@ class Looks:
             return random.rand() < probability
 
         male, age = chance(0.55), random.rand() ** 2
-        ancestry = random.dirichlet([0.2, 0.25, 0.45])
+        ancestry = random.dirichlet([0.2, 0.25, 0.45]).astype(np.float32)
         hair = 0.01 + 0.025 * random.rand() + 0.17 * ancestry[2] * random.rand() ** 3
         shaved, long = male and chance(0.15), chance(0.12 if male else 0.8)
         return cls(
             male=male,
             age=age,
             ancestry=ancestry,
-            skin=np.dot(ancestry, [0.17, 0.42, 0.5]) * random.uniform(0.85, 1.15),
+            skin=float(ancestry @ [0.17, 0.42, 0.5]) * random.uniform(0.85, 1.15),
             hair=random.uniform(0.08, 0.3) if chance(age - 0.45) else hair,
             hair_volume=0 if shaved else random.uniform(0.8, 2.2),
             hair_length=random.uniform(7, 19) if long else 0,

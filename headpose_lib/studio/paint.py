@@ -9,8 +9,8 @@ TOP, BOTTOM = 10.0, -24.0
 EYE_TEXELS_PER_CM = 50
 
 # Columns go by the sine of half the bearing from the nose, which gives the face the most detail.
-BEARING = np.degrees(2 * np.arcsin((np.arange(TILE) + 0.5) / TILE))
-HEIGHT = np.linspace(TOP, BOTTOM, TILE)[:, None]
+BEARING = np.degrees(2 * np.arcsin((np.arange(TILE, dtype=np.float32) + 0.5) / TILE))
+HEIGHT = np.linspace(TOP, BOTTOM, TILE, dtype=np.float32)[:, None]
 
 
 def skin_texels(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
@@ -38,13 +38,17 @@ def skin_texture(looks: Looks, random: np.random.RandomState) -> np.ndarray:
         texture += share * (shade * (1 + 0.25 * grain) - texture)
 
     neckline = np.interp(BEARING, [0, 35, 85, 180], [random.uniform(-21, -18.5), -17.8, -15.4, -14])
-    cloth = random.choice([0.015, 0.75, 0.03, 0.08, 0.05]) * (1 + 0.04 * grain)
-    collar = 1 - 0.35 * ramp(np.abs(neckline - HEIGHT - 0.9), 0.25, 0)
-    return texture + ramp(neckline - HEIGHT, -0.1, 0.1) * (cloth * collar - texture)
+    below = neckline.astype(np.float32) - HEIGHT
+    cloth = float(random.choice([0.015, 0.75, 0.03, 0.08, 0.05])) * (1 + 0.04 * grain)
+    collar = 1 - 0.35 * ramp(np.abs(below - 0.9), 0.25, 0)
+    return texture + ramp(below, -0.1, 0.1) * (cloth * collar - texture)
 
 
 def _spot(bearing: float | np.ndarray, height: float, wide: float, tall: float) -> np.ndarray:
-    return np.exp(-(((BEARING - bearing) / wide) ** 2)) * np.exp(-(((HEIGHT - height) / tall) ** 2))
+    across, up = (BEARING - np.float32(bearing)) / wide, (HEIGHT - height) / tall
+    return np.exp(-(across.clip(-6, 6) ** 2)) * np.exp(
+        -(up.clip(-6, 6) ** 2)
+    )  # tiny floats are slow
 
 
 def _brows(looks: Looks, random: np.random.RandomState) -> np.ndarray:
@@ -59,7 +63,7 @@ def _brows(looks: Looks, random: np.random.RandomState) -> np.ndarray:
 def _beard(looks: Looks, random: np.random.RandomState) -> np.ndarray:
     cheek = np.interp(BEARING, [0, 9, 20, 40, 58, 68], [-5, -4.9, -5.9, -5.6, -3.8, -1])
     jaw = np.interp(BEARING, [0, 45, 72], [-12.6, -11.6, -7])
-    mouth = ramp(np.hypot(BEARING / 14, (HEIGHT + 7) / 1.05), 0.8, 1.2)
+    mouth = ramp(np.sqrt((BEARING / 14) ** 2 + ((HEIGHT + 7) / 1.05) ** 2), 0.8, 1.2)
     reach = 24 if random.rand() < 0.3 else 70  # a goatee, or from ear to ear
     sides = looks.beard * ramp(BEARING, reach + 5, reach - 5)
     return sides * mouth * ramp(cheek - HEIGHT, -0.4, 0.7) * ramp(HEIGHT - jaw, -1, 1)
@@ -67,7 +71,7 @@ def _beard(looks: Looks, random: np.random.RandomState) -> np.ndarray:
 
 def eye_texture(looks: Looks, random: np.random.RandomState) -> np.ndarray:
     """The white, iris and pupil seen from the front, with the glint of a window."""
-    across = (np.arange(TILE) - TILE / 2) / EYE_TEXELS_PER_CM
+    across = (np.arange(TILE, dtype=np.float32) - TILE / 2) / EYE_TEXELS_PER_CM
     up = across[:, None] - 0.05
     radius = np.sqrt(across**2 + up**2)
     iris = 0.025 + 0.16 * looks.ancestry[2] * random.rand() ** 2

@@ -12,9 +12,9 @@ from .looks import Looks
 from .paint import EYE_TEXELS_PER_CM
 from .scene import Scene
 
-MIDDLE = np.array([[0], [0], [2.0]])
+MIDDLE = np.array([[0], [0], [2]], np.float32)
 """The point of the head that stays in front of the camera as it turns."""
-NECK = np.array([[0], [-8], [-1.0]])
+NECK = np.array([[0], [-8], [-1]], np.float32)
 EYE_RADIUS = 1.4
 
 
@@ -30,7 +30,7 @@ def _assemble(person: int) -> Mesh:
         x, y, _ = vertices[:, base["eyes"]]
         parts.append(glasses(random, vertices, (np.abs(x).mean(), y.mean())))
     mesh = join(parts)
-    return mesh._replace(texture=mesh.texture.astype(np.float32))
+    return Mesh(*(part if part is mesh.triangles else part.astype(np.float32) for part in mesh))
 
 
 @cache
@@ -56,8 +56,9 @@ def forget() -> None:
 def posed(scene: Scene) -> tuple[Mesh, np.ndarray]:
     """The person of a scene as the camera finds them, and their normals."""
     mesh, normals = _with_expression(scene.person, scene.expression)
-    head_turn = rotation(scene.yaw, scene.pitch, scene.roll)
-    body_turn = rotation(scene.shoulders * scene.yaw, 0.4 * scene.pitch, 0.3 * scene.roll)
+    pose = np.array([scene.yaw, scene.pitch, scene.roll])
+    head_turn = rotation(*pose).astype(np.float32)
+    body_turn = rotation(*pose * [scene.shoulders, 0.4, 0.3]).astype(np.float32)
 
     def turn(vectors: np.ndarray) -> np.ndarray:
         return body_turn @ vectors + mesh.follow * ((head_turn - body_turn) @ vectors)
@@ -65,7 +66,7 @@ def posed(scene: Scene) -> tuple[Mesh, np.ndarray]:
     # Eyelids follow the gaze up and down.
     vertices = mesh.vertices - NECK
     lids = _change("eyes closed")
-    vertices[:, : lids.shape[1]] -= lids * scene.gaze[1] / 60 * (scene.expression != "eyes closed")
+    vertices[:, : lids.shape[1]] -= scene.gaze[1] / 60 * (scene.expression != "eyes closed") * lids
     vertices = turn(vertices) + head_turn @ (NECK - MIDDLE)
     # An eye is a ball, so sliding its texture is as good as turning it.
     texels = mesh.texels.copy()

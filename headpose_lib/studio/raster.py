@@ -4,8 +4,9 @@
 plus a half. A triangle is seen from the side where its corners run anticlockwise on the screen.
 """
 
+from collections.abc import Callable
+
 import numpy as np
-from scipy.sparse import csr_array
 
 
 def _ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -33,29 +34,30 @@ def fragments(
     x, y = _at(points[:2], triangles)
     area = (x[2] - x[0]) * (y[1] - y[0]) - (x[1] - x[0]) * (y[2] - y[0])
     left, right = _next_centre(x.min(axis=0), size), _next_centre(x.max(axis=0), size)
-    seen = np.flatnonzero((area > 0) & (right > left) & (y.min(axis=0) < size))
-    x, y, z = _at(points, _at(triangles, seen))
-    dx, dy, dz = (v[[1, 2, 0]] - v for v in (x, y, z))
+    high, low = _next_centre(y.min(axis=0), size), _next_centre(y.max(axis=0), size)
+    seen = np.flatnonzero((area > 0) & (right > left) & (low > high))
+    corners = _at(points, _at(triangles, seen))
+    (x, y, z), (dx, dy, dz) = corners, corners[:, [1, 2, 0]] - corners
+
+    # Each edge is a line, y = height + slope * x. It is measured from its midpoint, so that the
+    # two triangles that share it agree exactly. Nearness is a plane over each triangle.
+    mid_x, mid_y = (corners[:2, [1, 2, 0]] + corners[:2]) / 2
+    slope = dy / (dx + (dx == 0))
+    height = mid_y - slope * mid_x
+    across = (dz[1] * dy[0] - dz[0] * dy[1]) / area[seen]
+    down = (dz[0] * dx[1] - dz[1] * dx[0]) / area[seen]
+    plane = np.array([z[0] - across * x[0] - down * (y[0] - 0.5), across, down])
 
     # Cut each triangle into columns, as most are tall. Edges that run left bound a column above,
-    # the rest below. Shared edges are measured from their midpoints, so neighbours agree exactly.
+    # and those that run right below.
     triangle, column = _ranges(left[seen], right[seen])
     centre = column.astype(points.dtype) + 0.5
-    slope = dy / np.where(dx == 0, 1, dx)
-    mid_x, mid_y = ((v[[1, 2, 0]] + v) / 2 for v in (x, y))
-    far = points.dtype.type(1e9)
-    crossing = (centre - _at(mid_x, triangle)) * _at(slope, triangle)
-    top = (crossing + _at(np.where(dx < 0, mid_y, -far), triangle)).max(axis=0)
-    bottom = (crossing + _at(np.where(dx > 0, mid_y, far), triangle)).min(axis=0)
+    rise = centre * _at(slope, triangle)
+    top = (rise + _at(np.where(dx < 0, height, -np.inf), triangle)).max(axis=0)
+    bottom = (rise + _at(np.where(dx > 0, height, np.inf), triangle)).min(axis=0)
     span, row = _ranges(_next_centre(top, size), _next_centre(bottom, size))
-
-    # Nearness is a plane over each triangle.
-    gradient = np.array([dz[1] * dy[0] - dz[0] * dy[1], dz[0] * dx[1] - dz[1] * dx[0]])
-    across, down = _at(gradient / area[seen], triangle)
-    at_top = _at(z[0], triangle) + down * (top - _at(y[0], triangle))
-    at_top += across * (centre - _at(x[0], triangle))
-    along = row.astype(points.dtype) + 0.5 - _at(top, span)
-    nearness = _at(at_top, span) + _at(down, span) * along
+    level, across, down = _at(plane, triangle)
+    nearness = _at(level + across * centre, span) + _at(down, span) * row.astype(points.dtype)
     return row * size + _at(column, span), _at(_at(seen, triangle), span), nearness
 
 
@@ -66,11 +68,11 @@ def z_buffer(pixel: np.ndarray, nearness: np.ndarray, size: int) -> np.ndarray:
     return nearest
 
 
-def rasterise(points: np.ndarray, triangles: np.ndarray, size: int) -> tuple[np.ndarray, csr_array]:
-    """Return the flat indices of the covered pixels, and a matrix that interpolates onto them.
+def rasterise(points: np.ndarray, triangles: np.ndarray, size: int) -> tuple[np.ndarray, Callable]:
+    """Return the flat indices of the covered pixels, and a function that interpolates onto them.
 
-    The matrix has a row for each such pixel, holding the barycentric weights of the three corners
-    of its nearest triangle. So ``matrix @ values`` spreads values at the vertices over the picture.
+    It spreads ``(..., n)`` values at the vertices over those pixels, each of which blends the three
+    corners of its nearest triangle by their barycentric weights.
     """
     pixel, triangle, nearness = fragments(points, triangles, size)
     wins = np.flatnonzero(nearness == _at(z_buffer(pixel, nearness, size), pixel))
@@ -82,6 +84,4 @@ def rasterise(points: np.ndarray, triangles: np.ndarray, size: int) -> tuple[np.
     areas = [x[k] * y[j] - x[j] * y[k] for j, k in ((1, 2), (2, 0), (0, 1))]
     weights = np.maximum(areas, 1e-12)
     weights /= weights.sum(axis=0)
-    entries = np.column_stack(tuple(weights)).ravel(), np.column_stack(tuple(corners)).ravel()
-    rows = np.arange(0, weights.size + 1, 3)
-    return pixel, csr_array((*entries, rows), shape=(len(pixel), points.shape[1]))
+    return pixel, lambda values: np.einsum("...cp,cp->...p", _at(values, corners), weights)

@@ -1,9 +1,10 @@
 """How bright each visible point is: room light, lamp light, highlights and cast shadows."""
 
-import numpy as np
-from scipy.sparse import csr_array
+from collections.abc import Callable
 
-from .geometry import TILE, Mesh, ramp, rotation, unit
+import numpy as np
+
+from .geometry import DOWNWARDS, TILE, Mesh, ramp, rotation, unit
 from .raster import fragments, z_buffer
 from .scene import Light
 
@@ -12,31 +13,29 @@ SHADOW_FIELD = 44.0
 
 
 def shade(
-    mesh: Mesh, normals: np.ndarray, light: Light, spread: csr_array, shadow_size: int
+    mesh: Mesh, normals: np.ndarray, light: Light, spread: Callable, shadow_size: int
 ) -> np.ndarray:
     """The grey of the pixels that ``spread``, from `rasterise`, interpolates onto."""
-    lamp = rotation(light.azimuth, light.elevation)
+    lamp = rotation(light.azimuth, light.elevation).astype(np.float32)
     towards = lamp[:, 2]
     facing = towards @ normals
     # Light spreads under skin, so it wraps a little past the edge of the lit side.
-    direct = light.strength * np.maximum(facing + 0.1, 0) / 1.1
-    halfway = unit(towards + np.array([0, 0, 1]))
+    direct = float(light.strength) * np.maximum(facing + 0.1, 0) / 1.1
+    halfway = unit(towards + np.float32([0, 0, 1]))
     highlight = mesh.gloss * direct * (ramp(halfway @ normals, 0.85, 1.0) ** 2) ** 2 * 2
-    room = light.ambient * (0.78 + 0.32 * normals[1] + 0.15 * normals[2]) * mesh.tint
+    room = float(light.ambient) * (0.78 + 0.32 * normals[1] + 0.15 * normals[2]) * mesh.tint
 
     # The lamp's own view. Lifting points off the surface stops it from shadowing itself.
-    texel = SHADOW_FIELD / shadow_size
-    casters = lamp.T @ mesh.vertices / texel
-    casters[1] *= -1
+    view = DOWNWARDS * lamp.T
+    casters = (shadow_size / SHADOW_FIELD * view) @ mesh.vertices
     casters[:2] += shadow_size / 2
-    receivers = casters + 1.2 * (lamp.T @ normals) * [[1], [-1], [1]]
+    receivers = casters + (1.2 * view) @ normals
 
-    values = np.vstack([room, direct * mesh.tint, highlight, mesh.texels, receivers])
-    at_pixels = np.ascontiguousarray((spread @ values.T.astype(np.float32, order="C")).T)
+    at_pixels = spread(np.vstack([room, direct * mesh.tint, highlight, mesh.texels, receivers]))
     room, direct, highlight = at_pixels[:3]
     column, row = at_pixels[3:5].astype(np.intp)
     colour = mesh.texture.take(row * TILE + column, mode="clip")
-    lit = _lit(casters.astype(np.float32), mesh.triangles, at_pixels[5:], shadow_size)
+    lit = _lit(casters, mesh.triangles, at_pixels[5:], shadow_size)
     # Like a camera, record roughly the square root of the light.
     return np.sqrt((colour * (room + lit * direct) + lit * highlight).clip(0, 1))
 
