@@ -7,8 +7,8 @@ from itertools import product
 from typing import Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 
 from .checks import check_positive
 
@@ -142,7 +142,8 @@ def gaussian_mld(poses: ArrayLike, grid: Grid = PAPER_GRID, tau: ArrayLike = STE
     if poses.shape[1] != n_angles or np.size(tau) not in (1, n_angles):
         raise ValueError(f"The poses and tau must have the grid's {n_angles} angles.")
     columns = zip(poses.T, grid.points.T, np.broadcast_to(tau, n_angles), strict=True)
-    return softmax(sum(-0.5 * ((y - truth[:, None]) / t) ** 2 for truth, y, t in columns), axis=1)
+    squares = sum(((y - truth[:, None]) / t) ** 2 for truth, y, t in columns)
+    return scipy.special.softmax(-squares / 2, axis=1)
 
 
 def most_likely(distributions: np.ndarray, grid: Grid = PAPER_GRID) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Imports flow one way."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -43,3 +45,17 @@ def test_no_import_points_back(module):
     depth = LAYER[module.parts[0].removesuffix(".py")]
     layers = LAYER | {"matplotlib": LAYER["plots"], "ipywidgets": LAYER["explorers"]}
     assert [name for name in imports(module) if layers.get(name, 0) > depth] == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from headpose_lib import datasets, explorers, features, plots; features.gradients",
+        "import headpose_lib.cli.estimate",
+    ],
+)
+def test_the_first_lessons_and_the_estimate_command_do_not_wait_for_slow_imports(code):
+    listing = subprocess.check_output(
+        [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    )
+    assert not {b"sklearn", b"scipy.special", b"pooch"} & set(listing.split())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.io import loadmat
+import scipy
 
 from ..pictures import Box, check_room
 from ..progress import progress
@@ -52,6 +52,8 @@ def _labels(file: Path) -> tuple:
 def _read(file: Path, name: str) -> np.ndarray:
     try:
         with file.open("rb") as stream:
-            return np.asarray_chkfinite(loadmat(stream, variable_names=[name])[name], float)
+            return np.asarray_chkfinite(
+                scipy.io.loadmat(stream, variable_names=[name])[name], float
+            )
     except Exception as error:  # a damaged file fails in many ways
         raise ValueError(f"Cannot read {name} from {file}: {error!r}") from None

@@ -8,12 +8,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
-import pooch
+from platformdirs import user_cache_dir
 
 
 def folder() -> Path:
     """The cache folder: ``HEADPOSE_CACHE`` if that is set, else the system's usual place."""
-    return Path(os.environ.get("HEADPOSE_CACHE") or pooch.os_cache("headpose_lib")).expanduser()
+    return Path(os.environ.get("HEADPOSE_CACHE") or user_cache_dir("headpose_lib")).expanduser()
 
 
 def place(name: str, parameters: dict, *sources: Path) -> Path:

@@ -16,7 +16,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pooch
 
 from .. import pictures
 from . import cache, reading
@@ -66,6 +65,8 @@ def _download() -> Path:
     site, name = URL.rsplit("/", 1)
     target = cache.folder() / name
     if not target.exists():
+        import pooch  # slow to import, and seldom needed
+
         publisher = pooch.create(target.parent, site, registry={name: SHA256}, retry_if_failed=3)
         try:
             publisher.fetch(name, progressbar=True)

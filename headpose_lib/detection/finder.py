@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from PIL import Image
-from scipy.special import expit
 
 from ..checks import check_positive
 from ..chunks import one_thread
@@ -124,7 +123,7 @@ def estimate(
         places = np.reshape(squares, (-1, 4)) / scale
         for mover in stages.rough, stages.fine, stages.fine:
             places = moved(places, mover.look(levels, places)[:, 1:])
-        doubt = expit(20 * (THRESHOLD - 0.15 - _judged(levels, places)))[:, None]
+        doubt = 1 / (1 + np.exp(20 * (_judged(levels, places)[:, None] - THRESHOLD + 0.15)))
     in_mirror = stages.pose.look(levels, places, mirrored) * [-1, 1, -1, 1, 1, 1]
     poses, std = np.hsplit((stages.pose.look(levels, places) + in_mirror) / 2, 2)
     poses[:, 2] += places[:, 3]

@@ -8,7 +8,7 @@ from PIL import Image
 
 from ..chunks import map_chunks
 from ..features import felzenszwalb_cells
-from ..models import rbf
+from ..features.similarity import rbf
 from .windows import views
 
 

@@ -6,7 +6,6 @@ A *place* is where a face may be: its centre's x and y, its side, and its roll i
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
-from scipy.ndimage import maximum_filter
 
 from ..features import felzenszwalb_cells
 from ..pictures import CONTEXT
@@ -47,7 +46,8 @@ def scan(
         if FACE * across * STEP > smallest and min(level.size) > FACE / 2:
             cells = felzenszwalb_cells(np.pad(np.asarray(level), _MARGIN, "edge"), CELL)
             scores = (score_map(cells, templates) + biases[:, None, None]).max(axis=0)
-            row, column = np.nonzero(scores == maximum_filter(scores, 3))
+            neighbours = sliding_window_view(np.pad(scores, 1, "edge"), scores.shape)
+            row, column = np.nonzero(scores == neighbours.max(axis=(0, 1)))
             x, y = (np.array([column, row]) + 1 + CELLS / 2) * CELL - _MARGIN
             parts = x * across, y * down, FACE * across, 0, scores[row, column]
             found.append(np.column_stack(np.broadcast_arrays(*parts)))

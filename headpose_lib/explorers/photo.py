@@ -9,7 +9,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from .. import datasets, detection, pictures, plots, studio
-from ..models import KernelMLD
 from ..pictures import Box
 from .controls import nearest, slider, text
 from .explorer import Explorer
@@ -27,11 +26,11 @@ class Camera(anywidget.AnyWidget):
 class PhotoExplorer(Explorer):
     """The pose in the ``sample``, until a photo, a path or the camera is chosen.
 
-    It is read by ``detection.estimate``, or by your own fitted ``model``. A box is its centre and
-    its side, in percent of the photo's width, height and longer side.
+    It is read by ``detection.estimate``, or by your own fitted ``kernel_mld``. A box is its centre
+    and its side, in percent of the photo's width, height and longer side.
     """
 
-    def __init__(self, model: KernelMLD | None = None, sample: np.ndarray | None = None):
+    def __init__(self, model: Any = None, sample: np.ndarray | None = None):
         self.model, self._found = model, False
         figure, self._axes = plt.subplots(1, 3, figsize=(10, 3.6), width_ratios=[1.6, 1, 1.3])
         self._axes[2].set(xlim=(100, -100), ylim=(-75, 75), xlabel="yaw (°)", ylabel="pitch (°)")

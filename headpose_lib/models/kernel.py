@@ -12,17 +12,9 @@ from sklearn.base import clone
 from sklearn.utils import gen_batches, get_tags
 
 from ..checks import check_count, check_positive
+from ..features.similarity import rbf
 from ..labels import local_peak, match, most_likely
 from .mld import PoseModel
-
-
-def rbf(a: np.ndarray, b: np.ndarray, gamma: float, bb: np.ndarray | None = None) -> np.ndarray:
-    """``exp(-gamma |a - b|²)`` for all pairs of rows. ``bb`` is each ``|b|²``, if known."""
-    kernel = a @ b.T
-    kernel *= 2 * gamma
-    kernel -= gamma * np.vecdot(a, a)[:, None]
-    kernel -= gamma * (np.vecdot(b, b) if bb is None else bb)
-    return np.exp(kernel, out=kernel)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

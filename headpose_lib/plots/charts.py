@@ -6,11 +6,11 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import scipy
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 from ..labels import PAPER_GRID, Grid
 
@@ -61,7 +61,9 @@ def distribution(
 def criterion(scores: np.ndarray, *, ax: Axes | None = None, **look: Any) -> Axes:
     """A ``criterion_map`` by rank, since its scores span a vast range. Bright is good."""
     p, q = (np.arange(1, count + 1) for count in scores.shape)
-    ranks = np.where(np.isfinite(scores), rankdata(scores).reshape(scores.shape), np.nan)
+    ranks = np.where(
+        np.isfinite(scores), scipy.stats.rankdata(scores).reshape(scores.shape), np.nan
+    )
     ax = _map(ranks, q, p, ax, cmap="viridis_r", vmin=1, vmax=scores.size, **look)
     ax.set(xlabel="q (functions of yaw)", ylabel="p (functions of pitch)")
     ax.locator_params(integer=True)
