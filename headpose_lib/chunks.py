@@ -1,6 +1,6 @@
 """The kit's use of cores, and work on a long array in pieces that fit the processor's cache."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -55,9 +55,9 @@ def map_chunks(function: Callable, array: np.ndarray, rows: int, threads: int = 
     return result
 
 
-def map_on_cores(function: Callable, jobs: list) -> Iterator:
-    """``map`` in processes that, unlike ``joblib.Parallel``'s, free their memory at its end."""
-    workers = min(len(jobs), effective_n_jobs(-1))
+def map_on_cores(function: Callable, jobs: Iterable, count: int) -> Iterator:
+    """``map`` in up to ``count`` processes that, unlike joblib's, free their memory at its end."""
+    workers = min(count, effective_n_jobs(-1))
     if workers < 2:
         yield from map(function, jobs)
         return

@@ -205,7 +205,7 @@ def coarse(model: dict[str, np.ndarray], count: int = 3000) -> np.ndarray:
     shade = model["openness"] * (1 - 0.4 * model["lips"]) * (1 - 0.9 * model["lashes"])
     points = [  # each factor turns a difference into as many centimetres as would show as much
         vertices,
-        0.7 * SHAPE_UNIT * np.vstack(model["expressions"][2:]),
+        0.7 * SHAPE_UNIT * model["expressions"][2:].reshape(-1, len(shade)),
         0.3 * vertex_normals(vertices, triangles),
         0.6 * shade,
         0.1 * skin_texels(*vertices),

@@ -50,7 +50,7 @@ def test_the_svms_find_their_components_on_one_thread(two_threads, monkeypatch):
 def test_an_error_in_one_job_ends_the_other_workers():
     before = set(multiprocessing.active_children())
     with pytest.raises(ValueError, match="non-negative"):
-        list(map_on_cores(time.sleep, [-1, *[0.1] * 5000]))
+        list(map_on_cores(time.sleep, [-1, *[0.1] * 5000], 2))
     assert set(multiprocessing.active_children()) <= before
 
 

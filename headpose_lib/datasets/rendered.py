@@ -197,8 +197,8 @@ def _data_set(
     tables: dict[int, Any] = {who: cache.read(place) for who, place in places.items()}
 
     missing = [who for who in places if tables[who] is None]
-    run = map_on_cores if len(missing) * each > 400 else map  # workers take a second to start
-    done = run(partial(labelled_crops, size=size), [shots(who) for who in missing])
+    workers = min(len(missing), len(missing) * each // 150)  # each takes half a second to start
+    done = map_on_cores(partial(labelled_crops, size=size), map(shots, missing), workers)
     bar = progress(done, f"Rendering {len(missing)} people, {name}", len(missing))
     for who, table in zip(missing, bar, strict=True):
         tables[who] = cache.write(places[who], table)
