@@ -41,17 +41,22 @@ def reuse_memory() -> None:
     np.empty(24_000_000, np.uint8)
 
 
-def map_chunks(function: Callable, array: np.ndarray, rows: int, threads: int = 0) -> np.ndarray:
-    """Return ``function(array)``, ``rows`` rows at a time, by default on the products' threads."""
+def map_on_threads(function: Callable, jobs: Iterable, n_jobs: int | None = None) -> Iterator:
+    """``map`` on ``n_jobs`` threads: -1 is all cores, and None as many as matrix products have."""
+    with one_thread() as free, ThreadPoolExecutor(effective_n_jobs(n_jobs or free)) as pool:
+        yield from pool.map(function, jobs)
+
+
+def map_chunks(function: Callable, array: np.ndarray, rows: int) -> np.ndarray:
+    """Return ``function(array)``, working on ``rows`` rows at a time."""
     if len(array) <= rows:
         return function(array)
     reuse_memory()
     chunks = [array[start : start + rows] for start in range(0, len(array), rows)]
-    with one_thread() as free, ThreadPoolExecutor(threads or free) as pool:
-        for k, piece in enumerate(pool.map(function, chunks)):
-            if k == 0:
-                result = np.empty((len(array), *piece.shape[1:]), piece.dtype)
-            result[k * rows : (k + 1) * rows] = piece
+    for k, piece in enumerate(map_on_threads(function, chunks)):
+        if k == 0:
+            result = np.empty((len(array), *piece.shape[1:]), piece.dtype)
+        result[k * rows : (k + 1) * rows] = piece
     return result
 
 

@@ -6,14 +6,15 @@ One method is always `CONSTANT`, the best answer that can be given without looki
 """
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from ..chunks import map_on_threads
 from ..datasets import Faces
 from ..features import Descriptor
 from ..labels import most_likely
@@ -52,7 +53,7 @@ def yaw_hits(
             named[:, test] = [fitted.predict(X[test]) for X in tested]
         return named
 
-    results = Parallel(n_jobs)(map(delayed(predict), estimators.values()))
+    results = list(map_on_threads(predict, estimators.values(), n_jobs))
     answers = dict(zip(estimators, results, strict=True))
     answers[CONSTANT] = [pd.Series(yaws).mode()[0]] * len(tests)
     return pd.concat(
@@ -95,17 +96,19 @@ def pose_errors(
     folds = [(a[learnt[a]], b[asked[b]]) for a, b in person_folds(faces.people, n_folds, seed)]
     folds = [(a, b) for a, b in folds if len(a) and len(b)]
 
-    def predict(name: str, model: Any, a: np.ndarray, b: np.ndarray) -> dict:
-        model, tested = clone(model).fit(faces.images[a], labels[a]), faces.images[b]
+    def predict(name: str, fold: tuple) -> dict:
+        a, b = fold
+        model, tested = clone(estimators[name]).fit(faces.images[a], labels[a]), faces.images[b]
         if not isinstance(model, ContinuousMLD):
             return {name: model.predict(tested)}
         discrete = most_likely(model.decision_function(tested), model.grid_)
         return {f"discrete, {name}": discrete, f"continuous, {name}": model.predict(tested)}
 
     estimates: dict[str, np.ndarray] = {}
-    for name, model in estimators.items():
-        jobs = (delayed(predict)(name, model, *fold) for fold in folds)
-        done = list(progress(Parallel(n_jobs, return_as="generator")(jobs), name, len(folds)))
+    for name in estimators:
+        done = list(
+            progress(map_on_threads(partial(predict, name), folds, n_jobs), name, len(folds))
+        )
         estimates |= {method: np.vstack([fold[method] for fold in done]) for method in done[0]}
     return score_poses(faces, estimates, np.concatenate([b for _, b in folds]))
 
