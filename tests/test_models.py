@@ -321,3 +321,15 @@ def test_a_fitted_model_survives_pickling(make, split, fitted):
     images = split[1].images[:5]
     restored = pickle.loads(pickle.dumps(fitted[make]))
     np.testing.assert_array_equal(restored.predict(images), fitted[make].predict(images))
+
+
+def test_finished_features_give_the_same_model_as_their_pictures():
+    faces, model = datasets.studio_grid(people=1), models.continuous_mld()
+    rows = model.features.transform(faces.images)
+    expected = model.fit(faces.images, faces.poses).predict(faces.images)
+    from_rows = models.continuous_mld(features=None).fit(rows, faces.poses)
+    np.testing.assert_array_equal(from_rows.predict(rows), expected)
+    with pytest.raises(ValueError, match="dim 3"):
+        from_rows.predict(faces.images)
+    with pytest.raises(ValueError, match="features=None"):
+        models.kernel_mld(features=None).fit(rows, faces.poses)

@@ -18,7 +18,7 @@ from ..chunks import map_on_threads
 from ..datasets import Faces
 from ..features import Descriptor
 from ..labels import most_likely
-from ..models import ContinuousMLD
+from ..models import ContinuousMLD, DiscreteMLD
 from ..progress import progress
 from .evaluation import person_folds
 
@@ -96,19 +96,21 @@ def pose_errors(
     folds = [(a[learnt[a]], b[asked[b]]) for a, b in person_folds(faces.people, n_folds, seed)]
     folds = [(a, b) for a, b in folds if len(a) and len(b)]
 
-    def predict(name: str, fold: tuple) -> dict:
-        a, b = fold
-        model, tested = clone(estimators[name]).fit(faces.images[a], labels[a]), faces.images[b]
+    def predict(name: str, model: Any, X: np.ndarray, fold: tuple) -> dict:
+        model, tested = clone(model).fit(X[fold[0]], labels[fold[0]]), X[fold[1]]
         if not isinstance(model, ContinuousMLD):
             return {name: model.predict(tested)}
         discrete = most_likely(model.decision_function(tested), model.grid_)
         return {f"discrete, {name}": discrete, f"continuous, {name}": model.predict(tested)}
 
     estimates: dict[str, np.ndarray] = {}
-    for name in estimators:
-        done = list(
-            progress(map_on_threads(partial(predict, name), folds, n_jobs), name, len(folds))
-        )
+    for name, model in estimators.items():
+        X = faces.images
+        if type(model) in (DiscreteMLD, ContinuousMLD) and isinstance(model.features, Descriptor):
+            # A descriptor learns nothing, so its features serve every fold.
+            X, model = model.features.transform(X), clone(model).set_params(features=None)
+        fits = map_on_threads(partial(predict, name, model, X), folds, n_jobs)
+        done = list(progress(fits, name, len(folds)))
         estimates |= {method: np.vstack([fold[method] for fold in done]) for method in done[0]}
     return score_poses(faces, estimates, np.concatenate([b for _, b in folds]))
 

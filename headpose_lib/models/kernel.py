@@ -48,6 +48,8 @@ class KernelMLD(PoseModel):
         for name in ("gamma", "alpha", "temperature"):
             check_positive(name, getattr(self, name))
         check_count("max_rows", self.max_rows)
+        if self.features is None:
+            raise ValueError("features=None is for paper B's models. This one mirrors pictures.")
         pictures, poses = self._training_set(X, y, least_tau=30)
         points, origins = self.grid_.points, np.arange(len(poses))
         on_grid = [np.isin(*pair).all() for pair in zip(poses.round(3).T, points.T, strict=True)]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, RegressorMixin, TransformerMixin, clone
 from sklearn.metrics import mean_absolute_error
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
@@ -29,14 +30,15 @@ class PoseModel(RegressorMixin, BaseEstimator):
 
     Parameters
     ----------
-    features : any transformer from ``(n, h, w)`` floats in [0, 1] to rows of features of any scale
+    features : any transformer from ``(n, h, w)`` floats in [0, 1] to rows of features of any scale.
+        With None, ``X`` holds such rows already.
     grid : by default ``Grid.from_poses`` of the training poses
     tau : the distributions' width in degrees; by default each angle's finest step on the grid
 
     Fitting leaves them as they are, and makes ``features_``, ``grid_`` and ``tau_``.
     """
 
-    features: TransformerMixin
+    features: TransformerMixin | None
     _: KW_ONLY
     grid: Grid | None = None
     tau: ArrayLike | None = None
@@ -52,7 +54,7 @@ class PoseModel(RegressorMixin, BaseEstimator):
             features = np.asarray(self.features_.transform(self._floats(chunk)), np.float32)
             return self._outputs(np.asarray_chkfinite(features))
 
-        return map_chunks(decide, as_batch(X), rows=256)
+        return map_chunks(decide, self._batch(X), rows=256)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: np.ndarray | None = None) -> float:
         """Minus the mean absolute error in degrees, so that larger is better."""
@@ -60,7 +62,7 @@ class PoseModel(RegressorMixin, BaseEstimator):
 
     def _training_set(self, X: ArrayLike, y: ArrayLike, least_tau: float = 0) -> tuple:
         """Check the pictures and poses, and settle the grid and tau."""
-        pictures, poses = as_batch(X), as_poses(y)
+        pictures, poses = self._batch(X), as_poses(y)
         if len(pictures) != len(poses):
             raise ValueError(f"There are {len(pictures)} pictures but {len(poses)} poses.")
         self._flat = np.ndim(y) == 1
@@ -71,13 +73,16 @@ class PoseModel(RegressorMixin, BaseEstimator):
     def _examples(self, pictures: np.ndarray, poses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Fit the features. Return them, and the label distributions to be learnt from them."""
         targets = gaussian_mld(poses, self.grid_, self.tau_).astype(np.float32)
-        self.features_ = clone(self.features)
+        self.features_ = FunctionTransformer() if self.features is None else clone(self.features)
         features = self.features_.fit_transform(self._floats(pictures), self._like_y(poses))
         return check_array(features, dtype=np.float32, input_name="features"), targets
 
+    def _batch(self, X: ArrayLike) -> np.ndarray:
+        return check_array(X) if self.features is None else as_batch(X)
+
     def _floats(self, pictures: np.ndarray) -> np.ndarray:
         """The kit's own descriptors convert a few pictures at a time, which saves memory."""
-        return pictures if isinstance(self.features_, Descriptor) else as_pictures(pictures)
+        return pictures if isinstance(self.features, Descriptor | None) else as_pictures(pictures)
 
     def _like_y(self, poses: np.ndarray) -> np.ndarray:
         return poses[:, 0] if self._flat else poses
