@@ -77,7 +77,8 @@ def models_beside_peers() -> Rows:
     for n in (186, 2604, 26_040):
         images, poses = faces(n)
         model, targets = models.discrete_mld(), labels.gaussian_mld(poses)
-        X, fit = model.features.transform(images), partial(model.fit, images, poses)
+        X = features.FelzenszwalbHOG(zoom=models.INNER_FACE).transform(images)
+        fit = partial(model.fit, images, poses)
         hard = partial(LogisticRegression(alpha=3, max_iter=1000).fit, X, targets.argmax(axis=1))
         yield side_by_side("`discrete_mld().fit`", n, fit, "`LogisticRegression`", hard)
         if n == 2604:
