@@ -74,7 +74,9 @@ def test_the_svms_come_close_to_linear_svcs_optimum_and_answers(steps, rows, fac
         problem = points, np.where(yaws == yaw, 1, -1), PENALTY
         thetas.append(steps.train_svm(*problem, RATE, STEPS))
         least = steps.svm_loss(optimum, *problem)
-        assert steps.svm_loss(thetas[-1], *problem) == pytest.approx(least, rel=0.05)
+        patient = steps.train_svm(*problem, RATE / 5, 16 * STEPS)
+        assert steps.svm_loss(patient, *problem) == pytest.approx(least, rel=0.01)
+        assert steps.svm_loss(thetas[-1], *problem) == pytest.approx(least, rel=0.1)
     answers = steps.classify(points, np.array(thetas), exact.classes_)
     assert np.mean(answers == exact.predict(points)) > 0.95
 
