@@ -62,7 +62,7 @@ def lighter(png: str) -> str:
         return png
     file = io.BytesIO()
     image = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
-    image.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
+    image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(file, "png", optimize=True)
     return base64.b64encode(file.getvalue()).decode()
 
 
