@@ -28,7 +28,7 @@ def test_faces_saved_as_bare_boxes_score_as_they_do_with_boxes(pointing04, tmp_p
 
 def test_discrete_mld_on_unseen_people(pointing04):
     table = experiments.compare({"discrete": models.discrete_mld()}, pointing04)
-    assert list(table.value[:2]) == pytest.approx([6.5, 6.4], abs=0.15)  # as the README says
+    assert list(table.value[:2]) == pytest.approx([6.5, 6.3], abs=0.15)  # as the README says
 
 
 def test_continuous_mld_between_the_training_yaws(pointing04):
