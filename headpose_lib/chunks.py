@@ -43,6 +43,9 @@ def reuse_memory() -> None:
 
 def map_on_threads(function: Callable, jobs: Iterable, n_jobs: int | None = None) -> Iterator:
     """``map`` on ``n_jobs`` threads: -1 is all cores, and None as many as matrix products have."""
+    if n_jobs == 1:  # which leaves the matrix products their threads
+        yield from map(function, jobs)
+        return
     with one_thread() as free, ThreadPoolExecutor(effective_n_jobs(n_jobs or free)) as pool:
         yield from pool.map(function, jobs)
 

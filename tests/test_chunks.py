@@ -7,7 +7,7 @@ from sklearn.decomposition import _pca
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from headpose_lib import features, labels, models
-from headpose_lib.chunks import map_chunks, map_on_cores, one_thread
+from headpose_lib.chunks import map_chunks, map_on_cores, map_on_threads, one_thread
 
 
 def threads():
@@ -61,3 +61,10 @@ def test_a_fit_does_not_depend_on_the_threads(two_threads):
     on_two = model.fit(images, yaws).theta_sheets()
     with one_thread():
         np.testing.assert_array_equal(model.fit(images, yaws).theta_sheets(), on_two)
+
+
+@pytest.mark.parametrize(("n_jobs", "each"), [(1, 2), (2, 1), (None, 1)])
+def test_only_a_job_that_runs_alone_keeps_the_products_threads(two_threads, n_jobs, each):
+    assert list(map_on_threads(lambda k: (k, threads()), range(5), n_jobs)) == [
+        (k, {each}) for k in range(5)
+    ]

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import cpu_count
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
@@ -105,11 +106,12 @@ def pose_errors(
 
     estimates: dict[str, np.ndarray] = {}
     for name, model in estimators.items():
-        X = faces.images
+        X, threads = faces.images, n_jobs or 1
         if type(model) in (DiscreteMLD, ContinuousMLD) and isinstance(model.features, Descriptor):
             # A descriptor learns nothing, so its features serve every fold.
             X, model = model.features.transform(X), clone(model).set_params(features=None)
-        fits = map_on_threads(partial(predict, name, model, X), folds, n_jobs)
+            threads = n_jobs or min(4, cpu_count())  # each fit uses one core, and its own memory
+        fits = map_on_threads(partial(predict, name, model, X), folds, threads)
         done = list(progress(fits, name, len(folds)))
         estimates |= {method: np.vstack([fold[method] for fold in done]) for method in done[0]}
     return score_poses(faces, estimates, np.concatenate([b for _, b in folds]))
