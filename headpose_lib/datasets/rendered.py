@@ -197,7 +197,7 @@ def _data_set(
     tables: dict[int, Any] = {who: cache.read(place) for who, place in places.items()}
 
     missing = [who for who in places if tables[who] is None]
-    workers = min(len(missing), len(missing) * each // 150)  # each takes half a second to start
+    workers = min(len(missing), len(missing) * each // 200)  # each costs time and memory to start
     done = map_on_cores(partial(labelled_crops, size=size), map(shots, missing), workers)
     bar = progress(done, f"Rendering {len(missing)} people, {name}", len(missing))
     for who, table in zip(missing, bar, strict=True):
