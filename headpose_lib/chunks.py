@@ -1,5 +1,6 @@
 """The kit's use of cores, and work on a long array in pieces that fit the processor's cache."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -14,7 +15,13 @@ from threadpoolctl import ThreadpoolController
 ONE_THREAD_EACH = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 """The environment for new processes that are to share the cores."""
 
-_libraries, _lock, _limits, _callers = cache(ThreadpoolController), Lock(), ExitStack(), 0
+_lock, _limits, _callers = Lock(), ExitStack(), 0
+
+
+@cache
+def _blas(with_scipy: bool) -> ThreadpoolController:
+    """Searching is slow, so it is done only once more: when SciPy has loaded a BLAS of its own."""
+    return ThreadpoolController().select(user_api="blas")
 
 
 @contextmanager
@@ -22,13 +29,13 @@ def one_thread() -> Iterator[int]:
     """Run matrix products on one thread, and yield how many they had. Calls may overlap."""
     global _callers
     with _lock:
-        blas = _libraries().select(user_api="blas")
-        threads = min((library["num_threads"] for library in blas.info()), default=1)
-        if threads > 1:
+        blas = _blas("scipy.linalg" in sys.modules)
+        threads = [library["num_threads"] for library in blas.info()] or [1]
+        if max(threads) > 1:
             _limits.enter_context(blas.limit(limits=1))
         _callers += 1
     try:
-        yield threads
+        yield min(threads)
     finally:
         with _lock:
             _callers -= 1

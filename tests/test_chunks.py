@@ -1,4 +1,6 @@
 import multiprocessing
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -68,3 +70,16 @@ def test_only_a_job_that_runs_alone_keeps_the_products_threads(two_threads, n_jo
     assert list(map_on_threads(lambda k: (k, threads()), range(5), n_jobs)) == [
         (k, {each}) for k in range(5)
     ]
+
+
+def test_a_blas_that_scipy_loads_later_is_limited_too():
+    code = """
+from threadpoolctl import threadpool_info
+from headpose_lib.chunks import one_thread
+with one_thread():
+    pass
+import scipy.linalg
+with one_thread():
+    print(max(one["num_threads"] for one in threadpool_info() if one["user_api"] == "blas"))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"1"
