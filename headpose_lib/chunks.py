@@ -20,7 +20,7 @@ _lock, _limits, _callers = Lock(), ExitStack(), 0
 
 @cache
 def _blas(with_scipy: bool) -> ThreadpoolController:
-    """Searching is slow, so it is done only once more: when SciPy has loaded a BLAS of its own."""
+    """The loaded BLAS libraries. The search is slow, and is redone only once SciPy adds its own."""
     return ThreadpoolController().select(user_api="blas")
 
 

@@ -52,8 +52,7 @@ def _labels(file: Path) -> tuple:
 def _read(file: Path, name: str) -> np.ndarray:
     try:
         with file.open("rb") as stream:
-            return np.asarray_chkfinite(
-                scipy.io.loadmat(stream, variable_names=[name])[name], float
-            )
+            arrays = scipy.io.loadmat(stream, variable_names=[name])
+        return np.asarray_chkfinite(arrays[name], float)
     except Exception as error:  # a damaged file fails in many ways
         raise ValueError(f"Cannot read {name} from {file}: {error!r}") from None

@@ -98,7 +98,8 @@ def pose_errors(
     folds = [(a, b) for a, b in folds if len(a) and len(b)]
 
     def predict(name: str, model: Any, X: np.ndarray, fold: tuple) -> dict:
-        model, tested = clone(model).fit(X[fold[0]], labels[fold[0]]), X[fold[1]]
+        taught, held_out = fold
+        model, tested = clone(model).fit(X[taught], labels[taught]), X[held_out]
         if not isinstance(model, ContinuousMLD):
             return {name: model.predict(tested)}
         discrete = most_likely(model.decision_function(tested), model.grid_)

@@ -95,7 +95,7 @@ class MaxEnt(BaseEstimator):
         with one_thread():
             theta, self.n_iter_ = self._minimise(x, targets)
         if self.n_iter_ >= self.max_iter:
-            message = f"The fit had not converged after max_iter={self.max_iter} steps."
+            message = f"The fit had not converged after max_iter={self.max_iter} passes."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.coef_ = theta[:-1].T / unit
         self.intercept_ = x[0, -1] * theta[-1] - self.coef_ @ mean

@@ -45,10 +45,9 @@ def skin_texture(looks: Looks, random: np.random.RandomState) -> np.ndarray:
 
 
 def _spot(bearing: float | np.ndarray, height: float, wide: float, tall: float) -> np.ndarray:
+    """A round blot. Its tails are cut short, since tiny floats are slow."""
     across, up = (BEARING - np.float32(bearing)) / wide, (HEIGHT - height) / tall
-    return np.exp(-(across.clip(-6, 6) ** 2)) * np.exp(
-        -(up.clip(-6, 6) ** 2)
-    )  # tiny floats are slow
+    return np.exp(-np.minimum(across**2, 36)) * np.exp(-np.minimum(up**2, 36))
 
 
 def _brows(looks: Looks, random: np.random.RandomState) -> np.ndarray:
